@@ -1,0 +1,94 @@
+package dev.proxyproof.internal.journal;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One line of the journal. */
+public sealed interface Entry
+    permits Attempt, Entry.Start, Entry.Dns, Entry.Reply, Entry.Close, Entry.Event, Entry.End {
+  long seq();
+
+  Instant time();
+
+  /**
+   * Opens a run.
+   *
+   * @param capturing whether direct traffic was being seen
+   * @param settings what the workload was given, as evidence for remedies; never a secret
+   */
+  record Start(
+      long seq,
+      Instant time,
+      String placement,
+      boolean capturing,
+      List<String> blindSpots,
+      Map<String, String> settings)
+      implements Entry {}
+
+  /**
+   * A name look-up.
+   *
+   * @param refused whether the name was answered as not existing
+   */
+  record Dns(
+      long seq,
+      Instant time,
+      String host,
+      String type,
+      List<String> answers,
+      boolean refused,
+      @Nullable String clientAddress)
+      implements Entry {}
+
+  /** The far end of a forwarded tunnel sent its first byte. */
+  record Reply(long seq, Instant time, long of) implements Entry {}
+
+  /** The end of a request's response, or of a tunnel. Bytes in are the client's. */
+  record Close(
+      long seq, Instant time, long of, long bytesIn, long bytesOut, long durationMs, Ending ended)
+      implements Entry {}
+
+  /** How an exchange ended, and on whose side. */
+  enum Ending {
+    COMPLETE,
+    /** The client left, or its upload broke, before the response was whole. */
+    ABORTED,
+    /** The origin or a fault cut the response. */
+    TRUNCATED,
+    /** It was quiet for too long. */
+    IDLE,
+    /** The lab was reset or closed. */
+    STOPPED
+  }
+
+  /** Any other kind, also one that this version does not know. */
+  record Event(long seq, Instant time, String kind, Map<String, String> fields) implements Entry {
+    /** Traffic went where the placement could not name it; {@code reason} and {@code remedy}. */
+    public static final String BLIND_SPOT = "blind-spot";
+
+    /** A node asked the Kubernetes API to join; {@code name} and {@code step}. */
+    public static final String NODE = "node";
+
+    /** The scenario's install config failed a check; {@code reason} and {@code remedy}. */
+    public static final String INVALID_CONFIG = "invalid-config";
+  }
+
+  /**
+   * Closes a run.
+   *
+   * @param exit the workload's exit status; null when there was none, or the lab ended it
+   */
+  record End(long seq, Instant time, @Nullable Integer exit, Stop stop) implements Entry {}
+
+  /** What ended a run. */
+  enum Stop {
+    /** The workload exited, or a lab without one was closed. */
+    FINISHED,
+    /** Every expectation was met, under {@code until: expectations}. */
+    EXPECTATIONS,
+    TIMEOUT,
+    INTERRUPTED
+  }
+}

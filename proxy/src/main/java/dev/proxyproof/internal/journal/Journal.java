@@ -1,0 +1,67 @@
+package dev.proxyproof.internal.journal;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers entries and hands them to its sinks, in order, before {@link #append} returns. It keeps
+ * none itself.
+ */
+public final class Journal {
+  /** Makes an entry once its number and time are known. */
+  @FunctionalInterface
+  public interface Stamper<E extends Entry> {
+    E stamp(long seq, Instant time);
+  }
+
+  private final List<Consumer<Entry>> sinks = new CopyOnWriteArrayList<>();
+  private long last;
+  private volatile @Nullable RuntimeException failure;
+
+  public Journal() {
+    this(0);
+  }
+
+  /** Continues a journal whose last entry had this number. */
+  public Journal(long last) {
+    this.last = last;
+  }
+
+  /** Adds a sink. It is called under the journal's lock, mostly on an event loop: keep it quick. */
+  public void subscribe(Consumer<Entry> sink) {
+    sinks.add(sink);
+  }
+
+  public void unsubscribe(Consumer<Entry> sink) {
+    sinks.remove(sink);
+  }
+
+  public synchronized <E extends Entry> E append(Stamper<E> stamper) {
+    E entry = stamper.stamp(++last, Instant.ofEpochMilli(System.currentTimeMillis()));
+    for (Consumer<Entry> sink : sinks) {
+      try {
+        sink.accept(entry);
+      } catch (RuntimeException e) {
+        failure = failure == null ? e : failure;
+      }
+    }
+    return entry;
+  }
+
+  public void event(String kind, Map<String, String> fields) {
+    append((seq, time) -> new Entry.Event(seq, time, kind, fields));
+  }
+
+  public synchronized long lastSeq() {
+    return last;
+  }
+
+  /** Why a sink first missed an entry, as on a full disk. A verdict must then fail. */
+  public @Nullable RuntimeException failure() {
+    return failure;
+  }
+}

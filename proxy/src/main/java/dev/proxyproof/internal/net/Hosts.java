@@ -1,0 +1,119 @@
+package dev.proxyproof.internal.net;
+
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One spelling for each host, and the hosts that are special. */
+public final class Hosts {
+  private static final Set<String> METADATA =
+      Set.of(
+          "169.254.169.254",
+          "169.254.170.2",
+          "169.254.170.23",
+          "168.63.129.16",
+          "fd00:ec2::254",
+          "fd00:ec2::23",
+          "fd20:ce::254",
+          "fe80::a9fe:a9fe",
+          "metadata",
+          "metadata.google.internal");
+
+  private static final Pattern INET_ATON =
+      Pattern.compile("(0x[0-9a-f]{1,10}|[0-9]{1,14})(\\.(0x[0-9a-f]{1,10}|[0-9]{1,14})){0,3}");
+
+  private Hosts() {}
+
+  /**
+   * Lower case, without brackets, zone or trailing dot. An address takes its shortest form, so that
+   * {@code 0xa9fea9fe} and {@code ::ffff:169.254.169.254} are both {@code 169.254.169.254}.
+   */
+  public static String normalize(String host) {
+    String name = host.toLowerCase(Locale.ROOT);
+    if (name.startsWith("[") && name.endsWith("]")) {
+      name = name.substring(1, name.length() - 1);
+    } else if (name.endsWith(".")) {
+      name = name.substring(0, name.length() - 1);
+    }
+    if (NetUtil.isValidIpV4Address(name) && !name.startsWith("0") && !name.contains(".0")) {
+      return name;
+    }
+    InetAddress address = literal(name);
+    return address == null ? name : text(address);
+  }
+
+  public static String text(InetAddress address) {
+    return NetUtil.bytesToIpAddress(address.getAddress());
+  }
+
+  /** The address that a host spells, or null for a name. */
+  public static @Nullable InetAddress literal(String host) {
+    byte[] bytes = null;
+    if (host.indexOf(':') >= 0) {
+      bytes = NetUtil.createByteArrayFromIpAddressString(host);
+    } else if (!host.isEmpty() && host.charAt(0) <= '9' && INET_ATON.matcher(host).matches()) {
+      bytes = inetAton(host.split("\\."));
+    }
+    return bytes == null ? null : address(bytes);
+  }
+
+  public static InetAddress address(byte[] bytes) {
+    try {
+      return InetAddress.getByAddress(bytes);
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException("an address has 4 or 16 bytes", e);
+    }
+  }
+
+  /** Whether a normalized host is a metadata service of any cloud. */
+  public static boolean isMetadata(String host) {
+    return METADATA.contains(host);
+  }
+
+  /** Whether a normalized host is the client's own machine. */
+  public static boolean isLoopback(String host) {
+    InetAddress address = literal(host);
+    return address == null
+        ? host.equals("localhost") || host.endsWith(".localhost")
+        : address.isLoopbackAddress() || address.isAnyLocalAddress();
+  }
+
+  /** Whether the text could be a host name or address. */
+  public static boolean isValid(String host) {
+    if (host.indexOf(':') >= 0) {
+      return literal(host) != null;
+    }
+    for (int i = 0; i < host.length(); i++) {
+      char c = host.charAt(i);
+      boolean dot = c == '.' && i > 0 && host.charAt(i - 1) != '.';
+      if (!(dot || c == '-' || c == '_' || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'))) {
+        return false;
+      }
+    }
+    return !host.isEmpty() && host.length() <= 253;
+  }
+
+  /** The C library's forms: octal and hexadecimal parts, the last of which fills the rest. */
+  private static byte @Nullable [] inetAton(String[] parts) {
+    long value = 0;
+    for (int i = 0; i < parts.length; i++) {
+      int bits = i == parts.length - 1 ? 32 - 8 * i : 8;
+      long part;
+      try {
+        part = Long.decode(parts[i]);
+      } catch (NumberFormatException e) {
+        return null;
+      }
+      if (part >> bits != 0) {
+        return null;
+      }
+      value = (value << bits) | part;
+    }
+    return ByteBuffer.allocate(4).putInt((int) value).array();
+  }
+}

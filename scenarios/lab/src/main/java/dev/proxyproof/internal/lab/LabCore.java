@@ -1,0 +1,259 @@
+package dev.proxyproof.internal.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.policy.ProxySettings;
+import dev.proxyproof.internal.proxy.Engine;
+import dev.proxyproof.internal.proxy.Setup;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.Placeholders;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.dns.AddressBook;
+import dev.proxyproof.internal.simulator.dns.Resolver;
+import dev.proxyproof.internal.simulator.metadata.CloudSettings;
+import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.internal.tls.Authority;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running lab without a placement. A placement opens doors on its {@link #engine}, says where the
+ * workload stands with {@link #vantage}, and brackets the run with {@link #begin} and {@link #end}.
+ */
+public final class LabCore implements AutoCloseable {
+  /** The keys whose simulators hold state, so that they are read once for a run. */
+  private static final List<String> FIXED_KEYS =
+      List.of("s3", "machineConfig", "kubernetes", "ironic");
+
+  private final Authorities authorities;
+  private final Folder storage;
+  private final Folder files = Folder.temporary();
+  private final AddressBook book = new AddressBook();
+  private final Engine engine;
+  private volatile Vantage vantage = Vantage.ENCLOSED;
+  private volatile Definition definition;
+  private volatile Journal journal;
+  private volatile Simulators simulators;
+
+  /** A lab with CAs of its own and temporary storage. */
+  public LabCore(Definition definition, Journal journal) {
+    this(definition, journal, Authorities.create(), Folder.temporary());
+  }
+
+  public LabCore(Definition definition, Journal journal, Authorities authorities, Folder storage) {
+    this.definition = definition;
+    this.journal = journal;
+    this.authorities = authorities;
+    this.storage = storage;
+    simulators = newSimulators();
+    engine = new Engine(setup());
+  }
+
+  public Definition definition() {
+    return definition;
+  }
+
+  public Scenario scenario() {
+    return definition.scenario();
+  }
+
+  public Journal journal() {
+    return journal;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Authorities authorities() {
+    return authorities;
+  }
+
+  public Simulators simulators() {
+    return simulators;
+  }
+
+  /** What the workload may read: the CA files, and its working folder {@code work}. */
+  public Folder files() {
+    return files;
+  }
+
+  public Vantage vantage() {
+    return vantage;
+  }
+
+  public synchronized void vantage(Vantage value) {
+    vantage = value;
+    engine.configure(setup());
+  }
+
+  /** Ask for it at each use: it belongs to the current journal. */
+  public Resolver resolver() {
+    return resolver(vantage);
+  }
+
+  public Resolver resolver(Vantage from) {
+    return new Resolver(
+        book,
+        () -> scenario().network(),
+        journal,
+        from.proxyAddresses(),
+        () -> scenario().cloud().provider() == CloudSettings.Provider.GCP);
+  }
+
+  /** The ports that simulators answer on. */
+  public Set<Integer> ports() {
+    Set<Integer> ports = new TreeSet<>();
+    simulators.services(scenario()).forEach(service -> ports.addAll(service.ports()));
+    return ports;
+  }
+
+  /** Lays keys over the running scenario. Simulators keep their state. */
+  public synchronized void update(Node overlay) {
+    for (String key : FIXED_KEYS) {
+      if (overlay.get(key) != null) {
+        throw new BadInput(
+            overlay.place(), "'" + key + "' cannot change during a run; set it before the start");
+      }
+    }
+    definition = definition.with(overlay);
+    engine.configure(setup());
+    simulators.clouds().changed();
+  }
+
+  /**
+   * Starts afresh with the same listeners, CAs and addresses. Connections are cut, and temporary
+   * storage is emptied.
+   */
+  public synchronized void reset(Definition next, Journal nextJournal) {
+    engine.cutConnections();
+    storage.close();
+    definition = next;
+    journal = nextJournal;
+    simulators = newSimulators();
+    engine.restart(setup());
+  }
+
+  /** Writes the {@code start} entry. Settings are what the workload was given, without secrets. */
+  public void begin(
+      String placement, boolean capturing, List<String> blindSpots, Map<String, String> settings) {
+    journal.append(
+        (seq, time) -> new Entry.Start(seq, time, placement, capturing, blindSpots, settings));
+  }
+
+  /** Records and closes every connection, then writes the {@code end} entry. */
+  public void end(@Nullable Integer exit, Entry.Stop stop) {
+    engine.cutConnections();
+    journal.append((seq, time) -> new Entry.End(seq, time, exit, stop));
+  }
+
+  /** The proxy's URL from where the workload stands, with its credentials encoded. */
+  public String proxyUrl(Vantage from) {
+    ProxySettings proxy = scenario().proxy();
+    String userinfo = proxy.auth() == null ? "" : proxy.auth().userinfo() + "@";
+    return (proxy.tls() ? "https://" : "http://") + userinfo + from.proxy();
+  }
+
+  public String expand(String text) {
+    return expand(text, vantage);
+  }
+
+  public String expand(String text, Vantage from) {
+    return Placeholders.expand(text, name -> placeholder(name, from));
+  }
+
+  private String placeholder(String name, Vantage from) {
+    return switch (name) {
+      case "proxy.url" -> proxyUrl(from);
+      case "ca.file" -> publish("ca.pem", authorities.lab().pem().getBytes(UTF_8), from);
+      case "ca.dataUrl" -> dataUrl(authorities.lab());
+      case "corporateCa.file" ->
+          publish("corporate-ca.pem", authorities.corporate().pem().getBytes(UTF_8), from);
+      case "corporateCa.dataUrl" -> dataUrl(authorities.corporate());
+      case "workdir" -> seenFrom(from, workdir());
+      default -> {
+        String[] object = name.substring(Placeholders.PRESIGN.length()).strip().split("/", 2);
+        yield simulators.s3().presign(object[0], object[1]);
+      }
+    };
+  }
+
+  /** The folder that {@code run.files} go into. */
+  public Path workdir() {
+    return Folder.keptAt(files.get().resolve("work")).get();
+  }
+
+  /** Puts a file among {@link #files}, and gives its path as the workload sees it. */
+  public String publish(String name, byte[] content, Vantage from) {
+    synchronized (files) {
+      Path file = files.get().resolve(name);
+      // Writing it again would empty it for a moment, under a reader.
+      return seenFrom(from, holds(file, content) ? file : files.write(name, content));
+    }
+  }
+
+  private static boolean holds(Path file, byte[] content) {
+    try {
+      return Files.exists(file) && Arrays.equals(Files.readAllBytes(file), content);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private String seenFrom(Vantage from, Path file) {
+    return from.filesAt() == null
+        ? file.toString()
+        : from.filesAt() + "/" + files.get().relativize(file).toString().replace('\\', '/');
+  }
+
+  private static String dataUrl(Authority authority) {
+    return "data:text/plain;charset=utf-8;base64,"
+        + Base64.getEncoder().encodeToString(authority.pem().getBytes(UTF_8));
+  }
+
+  private Simulators newSimulators() {
+    return new Simulators(
+        this::scenario,
+        new Surroundings(journal, this::expand, authorities.lab(), storage, Clock.systemUTC()));
+  }
+
+  private Setup setup() {
+    Scenario scenario = scenario();
+    return new Setup(
+        journal,
+        scenario.network(),
+        scenario.proxy(),
+        scenario.faults(),
+        simulators.services(scenario),
+        authorities,
+        Stream.of(Resolver.PROXY_HOST, vantage.proxy().host(), "localhost", "127.0.0.1")
+            .distinct()
+            .toList(),
+        this::expand);
+  }
+
+  @Override
+  public void close() {
+    try {
+      engine.close();
+    } finally {
+      files.close();
+      storage.close();
+    }
+  }
+}

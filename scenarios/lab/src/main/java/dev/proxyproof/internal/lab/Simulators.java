@@ -1,0 +1,59 @@
+package dev.proxyproof.internal.lab;
+
+import dev.proxyproof.internal.http.Service;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.Iam;
+import dev.proxyproof.internal.simulator.ignition.MachineConfigServer;
+import dev.proxyproof.internal.simulator.ironic.IronicService;
+import dev.proxyproof.internal.simulator.kubernetes.KubernetesService;
+import dev.proxyproof.internal.simulator.metadata.Clouds;
+import dev.proxyproof.internal.simulator.s3.S3Service;
+import dev.proxyproof.internal.simulator.sts.StsService;
+import dev.proxyproof.internal.simulator.web.WebService;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The simulators of one run. A new simulator is registered here. */
+public final class Simulators {
+  private final Surroundings surroundings;
+  private final Clouds clouds;
+  private final S3Service s3;
+  private final List<Service> lasting = new ArrayList<>();
+
+  Simulators(Supplier<Scenario> current, Surroundings surroundings) {
+    Scenario scenario = current.get();
+    Iam iam = new Iam(() -> current.get().iam(), surroundings);
+    this.surroundings = surroundings;
+    clouds = new Clouds(() -> current.get().cloud(), iam, surroundings);
+    s3 = new S3Service(scenario.s3(), scenario.cloud().awsRegion(), iam, surroundings);
+    lasting.addAll(clouds.services());
+    lasting.add(s3);
+    lasting.add(new StsService(iam, surroundings));
+    if (scenario.machineConfig() != null) {
+      lasting.add(new MachineConfigServer(scenario.machineConfig(), surroundings));
+    }
+    if (scenario.kubernetes() != null) {
+      lasting.add(new KubernetesService(scenario.kubernetes(), surroundings));
+    }
+    if (scenario.ironic() != null) {
+      lasting.add(new IronicService(scenario.ironic(), surroundings));
+    }
+  }
+
+  public S3Service s3() {
+    return s3;
+  }
+
+  public Clouds clouds() {
+    return clouds;
+  }
+
+  /** In order of precedence: what a scenario spells out under {@code web} comes first. */
+  List<Service> services(Scenario scenario) {
+    List<Service> services = new ArrayList<>(lasting);
+    services.add(0, new WebService(scenario.web(), surroundings));
+    return List.copyOf(services);
+  }
+}

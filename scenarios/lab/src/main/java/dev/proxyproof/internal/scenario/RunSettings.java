@@ -1,0 +1,64 @@
+package dev.proxyproof.internal.scenario;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Content;
+import dev.proxyproof.internal.config.Key;
+import dev.proxyproof.internal.config.Words;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario's {@code run}: the workload, and the settings that it is given. */
+public record RunSettings(
+    @Key("The program and its arguments.") List<String> command,
+    @Key("A container image to run; command then goes to it.") @Nullable String image,
+    @Key("Run the built-in Ignition fetch stage.") @Nullable IgnitionRun ignition,
+    @Key("Files by name, written into ${workdir}.") Map<String, Content> files,
+    @Key(value = "Whether the workload gets proxy variables and properties.", otherwise = "true")
+        boolean proxyEnv,
+    @Key(
+            value =
+                "The no-proxy list, verbatim. Default: loopback and the provider's metadata hosts.",
+            optional = true)
+        @Nullable List<String> noProxy,
+    @Key(value = "Which of the lab's CAs the workload trusts.", otherwise = "all") Trust trust,
+    @Key("Variables to set.") Map<String, String> env,
+    @Key("Variables to remove.") List<String> unset,
+    @Key(value = "Reaching it fails the run.", otherwise = "60s") Duration timeout,
+    @Key(value = "What ends the run.", otherwise = "exit") Until until,
+    @Key(value = "The workload's exit: a number, nonzero or any.", otherwise = "0") Exit exit) {
+
+  public enum Trust {
+    ALL,
+    /** Without the corporate CA. */
+    PUBLIC,
+    NONE
+  }
+
+  public enum Until {
+    EXIT,
+    /** The lab ends the workload once every rule is satisfied. */
+    EXPECTATIONS
+  }
+
+  /** The exit statuses that count as success. */
+  public record Exit(String text) {
+    public static Exit parse(String text) {
+      if (text.matches("\\d{1,3}") && Integer.parseInt(text) <= 255) {
+        return new Exit(Integer.toString(Integer.parseInt(text)));
+      }
+      if (text.equals("any") || text.equals("nonzero")) {
+        return new Exit(text);
+      }
+      throw new BadInput(
+          "exit is a number up to 255 or a word; "
+              + Words.suggest(text, List.of("nonzero", "any")));
+    }
+
+    public boolean accepts(int status) {
+      return text.equals("any")
+          || (text.equals("nonzero") ? status != 0 : text.equals(Integer.toString(status)));
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.proxyproof.internal.simulator.ignition;
+
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.http.Service;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.simulator.Surroundings;
+
+public final class MachineConfigServer implements Service {
+  public MachineConfigServer(MachineConfigSettings settings, Surroundings surroundings) {}
+
+  @Override
+  public String name() {
+    return "machine-config-server";
+  }
+
+  @Override
+  public boolean serves(Endpoint target) {
+    return false;
+  }
+
+  @Override
+  public Response handle(Request request) {
+    return Response.of(501);
+  }
+}
