@@ -1,0 +1,129 @@
+package dev.proxyproof.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Documents;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.config.Words;
+import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.scenario.ScenarioFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.jar.JarEntry;
+import java.util.stream.Stream;
+
+/** The scenarios that ship in the jar: one folder each, with a {@code scenario.yaml}. */
+final class Catalog {
+  /** The headline bug, which {@code demo} runs. */
+  static final String HEADLINE = "ignition-s3-proxy";
+
+  static final String SCENARIO = "scenario.yaml";
+
+  private static final String ROOT = "dev/proxyproof/catalog/";
+
+  private Catalog() {}
+
+  /** Reads a {@code SCENARIO} argument. A file of that name wins over the catalog's entry. */
+  static ScenarioFile open(String fileOrName) {
+    Path file = path(fileOrName);
+    boolean couldBeName = fileOrName.matches("[\\w-]+");
+    if (!couldBeName || (Files.exists(file) && !Files.isDirectory(file))) {
+      return ScenarioFile.read(file);
+    }
+    // A folder does not win: `--out NAME` would hide the entry from the next run.
+    if (!names().contains(fileOrName)) {
+      throw new BadInput(
+          "'"
+              + fileOrName
+              + "' is neither a file nor in the catalog; "
+              + Words.suggest(fileOrName, names()));
+    }
+    return entry(fileOrName);
+  }
+
+  /** An entry, with its files in a temporary folder that lasts as long as this JVM. */
+  static ScenarioFile entry(String name) {
+    Path folder = Folder.temporary().get();
+    folder.toFile().deleteOnExit();
+    copy(name, folder).forEach(file -> file.toFile().deleteOnExit());
+    return new ScenarioFile(document(name, folder));
+  }
+
+  /** In alphabetical order. */
+  static List<String> names() {
+    return resources().stream()
+        .filter(path -> path.endsWith("/" + SCENARIO))
+        .map(path -> path.substring(0, path.indexOf('/')))
+        .sorted()
+        .toList();
+  }
+
+  /** An entry's document, unchecked, with relative paths that start at this folder. */
+  static Node document(String name, Path folder) {
+    return Documents.parse(
+        new String(read(name + "/" + SCENARIO), UTF_8), new Place(name, folder, 1));
+  }
+
+  /** Writes an entry's files into a folder. An entry has no subfolders. */
+  static List<Path> copy(String name, Path folder) {
+    Folder target = Folder.keptAt(folder);
+    return resources().stream()
+        .filter(path -> path.startsWith(name + "/"))
+        .map(path -> target.write(path.substring(name.length() + 1), read(path)))
+        .toList();
+  }
+
+  private static Path path(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new BadInput("'" + text + "' is not a path: " + e.getReason());
+    }
+  }
+
+  private static byte[] read(String path) {
+    try (InputStream in = locate(path).openStream()) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static URL locate(String path) {
+    return Objects.requireNonNull(Catalog.class.getResource("/" + ROOT + path), path);
+  }
+
+  /** Every file, relative to the root. A jar need not list folders, so a known file leads there. */
+  private static List<String> resources() {
+    URL known = locate(HEADLINE + "/" + SCENARIO);
+    try {
+      if (known.openConnection() instanceof JarURLConnection connection) {
+        return connection.getJarFile().stream()
+            .map(JarEntry::getName)
+            .filter(name -> name.startsWith(ROOT) && !name.endsWith("/"))
+            .map(name -> name.substring(ROOT.length()))
+            .toList();
+      }
+      Path root = Path.of(known.toURI().resolve(".."));
+      try (Stream<Path> files = Files.walk(root)) {
+        return files
+            .filter(Files::isRegularFile)
+            .map(file -> root.relativize(file).toString().replace('\\', '/'))
+            .toList();
+      }
+    } catch (IOException | URISyntaxException e) {
+      throw new IllegalStateException("the catalog cannot be listed from " + known, e);
+    }
+  }
+}
