@@ -1,0 +1,307 @@
+package dev.proxyproof.internal.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Json;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.EntryReader;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.proxy.LabThread;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Drives a running lab. It uses no proxy, and in-JVM capture leaves it alone. A request that the
+ * lab refuses is a {@link BadInput}; a lab that is away or failing is a {@link CannotRun}.
+ */
+public final class ControlClient {
+  static final String LAST_HEADER = "Proxyproof-Last";
+
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int READ_MILLIS = 300_000;
+
+  private final String base;
+  private final boolean local;
+  private volatile @Nullable String token;
+
+  /** A point in the journal, with all that clients had sent before it. */
+  public record Checkpoint(long seq, Instant time) {}
+
+  private ControlClient(String base, boolean local, @Nullable String token) {
+    this.base = base;
+    this.local = local;
+    this.token = token;
+  }
+
+  /**
+   * A client for the lab at a URL such as {@code http://127.0.0.1:3129}.
+   *
+   * @param token null takes {@code PROXYPROOF_TOKEN}, or the token of this user's lab on loopback
+   */
+  public static ControlClient at(String url, @Nullable String token) {
+    String base = url.strip().replaceFirst("/(v1/?)?(#.*)?$", "");
+    Matcher parts = Pattern.compile("https?://([^/?#@]+)(/[\\w./~-]*)?").matcher(base);
+    Endpoint endpoint = parts.matches() ? Endpoint.parse(parts.group(1), 80) : null;
+    if (endpoint == null) {
+      throw new BadInput(
+          "'"
+              + Urls.redact(url)
+              + "' is no lab's URL; give the control URL that serve printed, such as"
+              + " http://127.0.0.1:3129");
+    }
+    String secret = token == null ? Token.fromEnvironment() : Token.checked(token);
+    return new ControlClient(base, Hosts.isLoopback(endpoint.host()), secret);
+  }
+
+  /** Hands over the whole journal, once all that clients have sent so far is in it. */
+  public void journal(Consumer<Entry> sink) {
+    journal(0, sink);
+  }
+
+  /** Like {@link #journal(Consumer)}, for the entries after a number. */
+  public void journal(long after, Consumer<Entry> sink) {
+    HttpURLConnection answer = call("GET", "/v1/journal/stream?after=" + after, null);
+    long last = answer.getHeaderFieldLong(LAST_HEADER, -1);
+    if (last < 0) {
+      throw notALab();
+    }
+    long seen = after;
+    Place place = Place.named(base + "/v1/journal");
+    try (BufferedReader lines =
+        new BufferedReader(new InputStreamReader(answer.getInputStream(), UTF_8))) {
+      for (String line; (line = lines.readLine()) != null; ) {
+        Entry entry = EntryReader.parse(line, place);
+        seen = entry.seq();
+        sink.accept(entry);
+      }
+    } catch (IOException e) {
+      throw cut(seen, last);
+    }
+    if (seen < last) {
+      throw cut(seen, last);
+    }
+  }
+
+  /** The lab's state: its placement, whether it captures, its proxy's address. */
+  public Node health() {
+    return json("GET", "/v1/health", null);
+  }
+
+  /** What clients must set, under {@code variables}, and the files in them, under {@code files}. */
+  public Node environment() {
+    return json("GET", "/v1/environment", null);
+  }
+
+  /** The lab's CA certificate, as PEM. */
+  public String ca() {
+    return new String(bytes(call("GET", "/v1/ca", null)), UTF_8);
+  }
+
+  public Checkpoint checkpoint() {
+    Node made = json("POST", "/v1/checkpoint", Map.of());
+    return new Checkpoint(Long.parseLong(text(made, "seq")), Instant.parse(text(made, "time")));
+  }
+
+  /** The verdict so far by the lab's own scenario, as in {@code verdict.json}. */
+  public Node verdict() {
+    return json("GET", "/v1/verdict", null);
+  }
+
+  /** Lays scenario keys over the running scenario. They may name no files. */
+  public void update(Object keys) {
+    json("POST", "/v1/scenario", keys);
+  }
+
+  /** Goes back to the scenario that the lab started with, and begins a new journal. */
+  public void reset() {
+    json("POST", "/v1/reset", Map.of());
+  }
+
+  public void putObject(String bucket, String key, byte[] content) {
+    bytes(call("PUT", object(bucket, key), content));
+  }
+
+  /** An object's content, or null. */
+  public byte @Nullable [] getObject(String bucket, String key) {
+    HttpURLConnection answer = send("GET", object(bucket, key), null);
+    return status(answer) == 404 ? null : bytes(accepted(answer));
+  }
+
+  /** Whether there was such an object. */
+  public boolean deleteObject(String bucket, String key) {
+    HttpURLConnection answer = send("DELETE", object(bucket, key), null);
+    return status(answer) != 404 && status(accepted(answer)) == 204;
+  }
+
+  public List<String> keys(String bucket) {
+    Node keys = json("GET", "/v1/objects/" + Urls.encode(bucket), null).get("keys");
+    if (!(keys instanceof Node.Sequence list)) {
+      throw notALab();
+    }
+    return list.items().stream().map(key -> String.valueOf(key.plain())).toList();
+  }
+
+  private static String object(String bucket, String key) {
+    return "/v1/objects/" + Urls.encode(bucket) + "/" + Urls.encode(key);
+  }
+
+  private Node json(String method, String path, @Nullable Object body) {
+    byte[] sent = body == null ? null : Json.write(body).getBytes(UTF_8);
+    return parse(bytes(call(method, path, sent)));
+  }
+
+  private Node parse(byte[] answer) {
+    try {
+      return Json.parse(new String(answer, UTF_8), Place.named(base));
+    } catch (BadInput e) {
+      throw notALab();
+    }
+  }
+
+  private String text(Node object, String key) {
+    if (object.get(key) instanceof Node.Scalar value) {
+      return value.text();
+    }
+    throw notALab();
+  }
+
+  private HttpURLConnection call(String method, String path, byte @Nullable [] body) {
+    return accepted(send(method, path, body));
+  }
+
+  private HttpURLConnection accepted(HttpURLConnection answer) {
+    int status = status(answer);
+    if (status < 300) {
+      return answer;
+    }
+    if (status == 401) {
+      throw new BadInput(
+          "the lab at "
+              + base
+              + (token == null ? " needs its token" : " refused the token")
+              + "; set "
+              + Token.VARIABLE
+              + " to the one in the file that serve named at its start");
+    }
+    String error = "the lab at " + base + " says: " + text(parse(bytes(answer)), "error");
+    throw status < 500 ? new BadInput(error) : new CannotRun(error);
+  }
+
+  private HttpURLConnection send(String method, String path, byte @Nullable [] body) {
+    HttpURLConnection answer = onLabThread(() -> open(method, path, body));
+    if (token == null && local && status(answer) == 401) {
+      token = Token.find(answer.getHeaderField("WWW-Authenticate"));
+      return token == null ? answer : send(method, path, body);
+    }
+    return answer;
+  }
+
+  private HttpURLConnection open(String method, String path, byte @Nullable [] body)
+      throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) URI.create(base + path).toURL().openConnection(Proxy.NO_PROXY);
+    connection.setRequestMethod(method);
+    connection.setInstanceFollowRedirects(false);
+    connection.setUseCaches(false);
+    connection.setConnectTimeout(CONNECT_MILLIS);
+    connection.setReadTimeout(READ_MILLIS);
+    if (token != null) {
+      connection.setRequestProperty("Authorization", "Bearer " + token);
+    }
+    if (body != null) {
+      connection.setDoOutput(true);
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(body);
+      }
+    }
+    if (connection.getResponseCode() < 0) {
+      throw new IOException("its answer is not HTTP");
+    }
+    return connection;
+  }
+
+  private HttpURLConnection onLabThread(Callable<HttpURLConnection> dial) {
+    FutureTask<HttpURLConnection> task = new FutureTask<>(dial);
+    new LabThread("control", task).start();
+    try {
+      return task.get();
+    } catch (ExecutionException e) {
+      throw away(Objects.requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw away(e);
+    }
+  }
+
+  private int status(HttpURLConnection answer) {
+    try {
+      return answer.getResponseCode();
+    } catch (IOException e) {
+      throw away(e);
+    }
+  }
+
+  private byte[] bytes(HttpURLConnection answer) {
+    try (InputStream in =
+        status(answer) < 400 ? answer.getInputStream() : answer.getErrorStream()) {
+      byte[] bytes = in == null ? new byte[0] : in.readAllBytes();
+      if (bytes.length < answer.getContentLengthLong()) {
+        throw new EOFException("its answer was cut short");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw away(e);
+    }
+  }
+
+  private CannotRun away(Throwable cause) {
+    return new CannotRun(
+        "no lab answers at "
+            + base
+            + " ("
+            + cause.getMessage()
+            + "); start 'proxyproof serve', and give the control URL that it prints",
+        cause);
+  }
+
+  private BadInput notALab() {
+    return new BadInput(
+        base
+            + " is no lab's control API; give the control URL that serve printed, not the proxy's");
+  }
+
+  private CannotRun cut(long seen, long last) {
+    return new CannotRun(
+        "the journal from "
+            + base
+            + " broke off after entry "
+            + seen
+            + " of "
+            + last
+            + "; see the lab's own output, and try again");
+  }
+}

@@ -1,0 +1,103 @@
+package dev.proxyproof.internal.state;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.EntryReader;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a rotating journal forwards, one entry in memory at a time, also while it grows. */
+public final class Cursor implements Closeable {
+  private final Path folder;
+  private long position;
+  private @Nullable Part part;
+  private @Nullable BufferedReader lines;
+  private int lineNumber;
+
+  Cursor(Path folder, long after) {
+    this.folder = folder;
+    position = after;
+  }
+
+  /** The number of the last entry that was read or skipped. */
+  public long position() {
+    return position;
+  }
+
+  /**
+   * The next entry, or null once {@code through} or the journal's end is reached. While the journal
+   * grows, {@code through} must be an entry that is already written.
+   */
+  public @Nullable Entry next(long through) throws IOException {
+    while (position < through) {
+      String line = lines == null ? null : lines.readLine();
+      if (line == null && !openNextPart()) {
+        return null;
+      }
+      Entry entry = line == null ? null : parse(line);
+      if (entry != null) {
+        position = entry.seq();
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  /** Null for a part's last line when a crash tore it. What follows shows that as a crash. */
+  private @Nullable Entry parse(String bytes) throws IOException {
+    Place place = Place.named(Objects.requireNonNull(part).file().toString()).atLine(++lineNumber);
+    try {
+      return EntryReader.parse(new String(bytes.getBytes(ISO_8859_1), UTF_8), place);
+    } catch (BadInput e) {
+      if (Objects.requireNonNull(lines).readLine() == null) {
+        return null;
+      }
+      throw new BadInput(
+          e.getMessage()
+              + ". The journal is damaged; restore this file, or move it away and judge what"
+              + " follows it with --since");
+    }
+  }
+
+  private boolean openNextPart() throws IOException {
+    Part next = null;
+    for (Part each : Part.in(folder)) {
+      boolean later = part == null || each.number() > part.number();
+      boolean nearer = part == null && position > 0 && each.firstSeq() <= position + 1;
+      if (later && (next == null || nearer)) {
+        next = each;
+      }
+    }
+    if (next == null) {
+      return false;
+    }
+    close();
+    // Latin-1 keeps bytes as they are, so reading ahead cannot split a character.
+    lines =
+        new BufferedReader(
+            new InputStreamReader(new FileInputStream(next.file().toFile()), ISO_8859_1));
+    lineNumber = 0;
+    while (part == null && next.firstSeq() + lineNumber <= position && lines.readLine() != null) {
+      lineNumber++;
+    }
+    part = next;
+    return true;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (lines != null) {
+      lines.close();
+    }
+  }
+}

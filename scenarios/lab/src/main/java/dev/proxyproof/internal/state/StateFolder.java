@@ -1,0 +1,254 @@
+package dev.proxyproof.internal.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.internal.tls.Authority;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A state folder that this lab has locked. Opening checks it, and changes none that is damaged. */
+public final class StateFolder implements AutoCloseable {
+  private static final int VERSION = 1;
+  private static final String FORMAT = "format";
+  private static final String HEADING = "proxyproof state ";
+
+  /** The format file's name until the folder is whole, so that a first start can be repeated. */
+  private static final String UNFINISHED = "format.new";
+
+  private static final String KEYS = "keys";
+  private static final String LAB_CA = "keys/lab-ca.pem";
+  private static final String CORPORATE_CA = "keys/corporate-ca.pem";
+  private static final String TOKEN = "keys/token";
+  private static final String NAMES = "names";
+  private static final String SIMULATORS = "simulators";
+  private static final String JOURNALS = "journal";
+  private static final List<String> CONTENTS = List.of(KEYS, NAMES, SIMULATORS, JOURNALS);
+
+  private final Path folder;
+  private final FileChannel lock;
+  private final Authorities authorities;
+  private final String token;
+  private final Names names;
+  private volatile StoredJournal journal;
+
+  private StateFolder(Path folder, FileChannel lock) throws IOException {
+    this.folder = folder;
+    this.lock = lock;
+    if (!Files.exists(folder.resolve(FORMAT))) {
+      create();
+    }
+    Path current = currentJournal(folder);
+    authorities = new Authorities(authority(LAB_CA), authority(CORPORATE_CA));
+    token = text(TOKEN).strip();
+    if (!token.matches("[0-9a-f]{32,}")) {
+      throw damaged(folder, TOKEN + " holds no token");
+    }
+    if (!Files.isDirectory(folder.resolve(SIMULATORS))) {
+      throw damaged(folder, SIMULATORS + " is missing");
+    }
+    try {
+      journal = new StoredJournal(current);
+      names = new Names(folder.resolve(NAMES), text(NAMES));
+    } catch (BadInput e) {
+      throw damaged(folder, e.getMessage().replaceFirst("\\. The journal is damaged.*", ""));
+    }
+    for (String secret : List.of(KEYS, LAB_CA, CORPORATE_CA, TOKEN, SIMULATORS)) {
+      Disk.restrict(folder.resolve(secret));
+    }
+  }
+
+  /** Opens a state folder, or makes one. It throws {@link CannotRun} with the remedy. */
+  public static StateFolder open(Path folder) {
+    try {
+      checkOurs(Files.createDirectories(folder));
+      FileChannel lock =
+          FileChannel.open(
+              folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      try {
+        take(lock, folder);
+        return new StateFolder(folder, lock);
+      } catch (IOException | RuntimeException e) {
+        lock.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
+    }
+  }
+
+  private static void checkOurs(Path folder) throws IOException {
+    if (Files.exists(folder.resolve(FORMAT))) {
+      checkFormat(folder);
+    } else if (!Files.exists(folder.resolve(UNFINISHED))) {
+      for (String name : CONTENTS) {
+        if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+          throw damaged(folder, "it has '" + name + "' but no '" + FORMAT + "' file");
+        }
+      }
+    }
+  }
+
+  private static void take(FileChannel lock, Path folder) throws IOException {
+    boolean taken;
+    try {
+      taken = lock.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      taken = false;
+    }
+    if (!taken) {
+      throw new CannotRun(
+          "another lab is using " + folder + "; stop it, or give this one another --state");
+    }
+  }
+
+  private static void checkFormat(Path folder) throws IOException {
+    String text;
+    try (InputStream in = Files.newInputStream(folder.resolve(FORMAT))) {
+      text = new String(in.readNBytes(100), UTF_8).strip();
+    }
+    if (!text.matches(HEADING + "[1-9]\\d{0,8}")) {
+      throw damaged(folder, FORMAT + " names no version");
+    }
+    int version = Integer.parseInt(text.substring(HEADING.length()));
+    if (version > VERSION) {
+      throw new CannotRun(
+          folder
+              + " has state format "
+              + version
+              + " and this proxyproof reads format "
+              + VERSION
+              + "; use a newer proxyproof, or another --state");
+    }
+  }
+
+  /** The folder of the journal since the last reset. */
+  static Path currentJournal(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve(FORMAT))) {
+      throw new CannotRun(
+          folder + " is no state folder; name a journal.jsonl, or the folder given to --state");
+    }
+    checkFormat(folder);
+    String[] journals = folder.resolve(JOURNALS).toFile().list();
+    int last =
+        Stream.of(journals == null ? new String[0] : journals)
+            .filter(name -> name.matches("[1-9]\\d{0,8}"))
+            .mapToInt(Integer::parseInt)
+            .max()
+            .orElseThrow(() -> damaged(folder, "its journal is missing"));
+    return folder.resolve(JOURNALS).resolve(Integer.toString(last));
+  }
+
+  private void create() throws IOException {
+    Path unfinished = Files.writeString(folder.resolve(UNFINISHED), HEADING + VERSION + "\n");
+    Disk.remove(folder.resolve(KEYS));
+    Disk.privateFolder(folder.resolve(KEYS));
+    Authorities fresh = Authorities.create();
+    Disk.writeSecret(folder.resolve(LAB_CA), fresh.lab().export());
+    Disk.writeSecret(folder.resolve(CORPORATE_CA), fresh.corporate().export());
+    byte[] secret = new byte[24];
+    new SecureRandom().nextBytes(secret);
+    Disk.writeSecret(folder.resolve(TOKEN), HexFormat.of().formatHex(secret) + "\n");
+    Files.writeString(folder.resolve(NAMES), "");
+    Disk.privateFolder(folder.resolve(SIMULATORS));
+    Files.createDirectories(folder.resolve(JOURNALS).resolve("1"));
+    Files.move(unfinished, folder.resolve(FORMAT), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private Authority authority(String name) {
+    try {
+      return Authority.restore(text(name));
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw damaged(folder, name + " is not a certificate with its key");
+    }
+  }
+
+  private String text(String name) {
+    try {
+      return new String(Files.readAllBytes(folder.resolve(name)), UTF_8);
+    } catch (AccessDeniedException e) {
+      throw new CannotRun(folder.resolve(name) + " is another user's; run the lab as its owner", e);
+    } catch (IOException e) {
+      throw damaged(folder, name + " is missing or unreadable");
+    }
+  }
+
+  private static CannotRun damaged(Path folder, String problem) {
+    return new CannotRun(
+        "the state folder "
+            + folder
+            + " is damaged: "
+            + problem
+            + ". Nothing in it was changed; restore it from a copy, or start afresh with another"
+            + " --state");
+  }
+
+  public Authorities authorities() {
+    return authorities;
+  }
+
+  /** The control API's token, unless the user gives another. */
+  public String token() {
+    return token;
+  }
+
+  public Path tokenFile() {
+    return folder.resolve(TOKEN);
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** The simulators' own storage: objects and signing keys. */
+  public Path simulators() {
+    return folder.resolve(SIMULATORS);
+  }
+
+  public StoredJournal journal() {
+    return journal;
+  }
+
+  /** Empties the simulators' storage and begins the next journal. Earlier ones stay. */
+  public void reset() {
+    try {
+      String next = Integer.toString(Integer.parseInt(journal.name()) + 1);
+      Path made = Files.createDirectory(folder.resolve(JOURNALS).resolve(next));
+      journal.close();
+      journal = new StoredJournal(made);
+      try (DirectoryStream<Path> stored = Files.newDirectoryStream(simulators())) {
+        for (Path each : stored) {
+          Disk.remove(each);
+        }
+      }
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try (lock;
+        names) {
+      journal.close();
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
+    }
+  }
+}
