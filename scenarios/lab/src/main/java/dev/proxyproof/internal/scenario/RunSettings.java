@@ -7,6 +7,8 @@ import dev.proxyproof.internal.config.Words;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code run}: the workload, and the settings that it is given. */
@@ -26,8 +28,45 @@ public record RunSettings(
     @Key("Variables to set.") Map<String, String> env,
     @Key("Variables to remove.") List<String> unset,
     @Key(value = "Reaching it fails the run.", otherwise = "60s") Duration timeout,
+    @Key(value = "How long children may outlive the command in the sandbox.", otherwise = "3s")
+        Duration linger,
     @Key(value = "What ends the run.", otherwise = "exit") Until until,
     @Key(value = "The workload's exit: a number, nonzero or any.", otherwise = "0") Exit exit) {
+
+  public RunSettings {
+    if (ignition != null && (image != null || !command.isEmpty())) {
+      throw BadInput.under("ignition", "ignition is a workload itself; remove command and image");
+    }
+    if (timeout.isZero()) {
+      throw BadInput.under("timeout", "a time-out is longer than 0; write it like 60s or 5m");
+    }
+    if (command.stream().anyMatch(word -> word.contains("\0"))) {
+      throw BadInput.under("command", "a command cannot hold a NUL character; remove it");
+    }
+    files.keySet().forEach(name -> checkFile(name, files.keySet()));
+    env.forEach(RunSettings::checkVariable);
+  }
+
+  private static void checkFile(String name, Set<String> all) {
+    if (Stream.of(name.split("/", -1))
+        .anyMatch(part -> part.matches("(?s)\\.{0,2}|.*[\\\\\0].*"))) {
+      throw BadInput.under(
+          List.of("files", name),
+          "'" + name + "' is no path inside the working folder; write it like conf/app.yaml");
+    }
+    if (all.stream().anyMatch(other -> other.startsWith(name + "/"))) {
+      throw BadInput.under(
+          List.of("files", name), "'" + name + "' is both a file and a folder; rename one");
+    }
+  }
+
+  private static void checkVariable(String name, String value) {
+    if (name.isEmpty() || name.contains("=") || (name + value).contains("\0")) {
+      throw BadInput.under(
+          List.of("env", name),
+          "write a variable as NAME: value, with no = in the name and no NUL");
+    }
+  }
 
   public enum Trust {
     ALL,

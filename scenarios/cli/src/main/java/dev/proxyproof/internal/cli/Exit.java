@@ -1,0 +1,15 @@
+package dev.proxyproof.internal.cli;
+
+/** The exit statuses of every command. */
+final class Exit {
+  static final int PASSED = 0;
+  static final int FAILED = 1;
+  static final int BAD_INPUT = 2;
+  static final int CANNOT_RUN = 3;
+
+  private Exit() {}
+
+  static int of(boolean passed) {
+    return passed ? PASSED : FAILED;
+  }
+}

@@ -1,0 +1,159 @@
+package dev.proxyproof.internal.cli;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Durations;
+import dev.proxyproof.internal.config.Words;
+import dev.proxyproof.internal.lab.CannotRun;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Picks the subcommand, and turns each failure into a short message and an exit status. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(List.of(arguments)));
+  }
+
+  static int run(List<String> arguments) {
+    try {
+      return dispatch(arguments);
+    } catch (BadInput | InvalidPathException e) {
+      return fail(Exit.BAD_INPUT, String.valueOf(e.getMessage()), e);
+    } catch (ParameterException e) {
+      return fail(Exit.BAD_INPUT, misuse(e), e);
+    } catch (CannotRun e) {
+      return fail(Exit.CANNOT_RUN, String.valueOf(e.getMessage()), e);
+    } catch (IOException | UncheckedIOException e) {
+      return fail(Exit.CANNOT_RUN, "input or output failed: " + e, e);
+    } catch (Exception | LinkageError | VirtualMachineError e) {
+      // Status 1 would read as a verdict.
+      return fail(Exit.CANNOT_RUN, "internal error: " + e + "; PROXYPROOF_DEBUG=1 shows where", e);
+    }
+  }
+
+  private static int dispatch(List<String> arguments) throws Exception {
+    if (arguments.isEmpty()) {
+      usage(System.err);
+      return Exit.BAD_INPUT;
+    }
+    List<String> rest = arguments.subList(1, arguments.size());
+    switch (arguments.get(0)) {
+      case "--version", "-V", "version" -> System.out.println("proxyproof " + version());
+      case "--help", "-h", "help" -> {
+        if (!rest.isEmpty()) {
+          return execute(Subcommand.named(rest.get(0)), List.of("--help"));
+        }
+        usage(System.out);
+      }
+      default -> {
+        return execute(Subcommand.named(arguments.get(0)), rest);
+      }
+    }
+    return Exit.PASSED;
+  }
+
+  private static int execute(Subcommand subcommand, List<String> arguments) throws Exception {
+    Object command = subcommand.create();
+    List<String> options = arguments;
+    int dashes = arguments.indexOf("--");
+    if (dashes >= 0 && command instanceof TakesCommand taker) {
+      if (dashes == arguments.size() - 1) {
+        throw new BadInput("no command follows '--'; write it like: -- curl https://example.com/");
+      }
+      taker.command(arguments.subList(dashes + 1, arguments.size()));
+      options = arguments.subList(0, dashes);
+    }
+    CommandLine parser = parser(subcommand, command);
+    if (parser.parseArgs(options.toArray(String[]::new)).isUsageHelpRequested()) {
+      parser.usage(System.out);
+      return Exit.PASSED;
+    }
+    return (Integer) ((Callable<?>) command).call();
+  }
+
+  private static CommandLine parser(Subcommand subcommand, Object command) {
+    // Without these, picocli loads SQL and time classes for converters that no command uses.
+    System.setProperty("picocli.converters.excludes", "java.sql.*");
+    System.setProperty("picocli.disable.closures", "true");
+    CommandLine parser =
+        new CommandLine(command)
+            .setCommandName("proxyproof " + Words.of(subcommand))
+            .setExpandAtFiles(false)
+            .setInterpolateVariables(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setUsageHelpWidth(100)
+            .registerConverter(Duration.class, Durations::parse);
+    if (parser.getCommandSpec().findOption("--help") == null) {
+      parser
+          .getCommandSpec()
+          .addOption(
+              OptionSpec.builder("-h", "--help")
+                  .usageHelp(true)
+                  .description("Show this help.")
+                  .build());
+    }
+    return parser;
+  }
+
+  private static String misuse(ParameterException e) {
+    String message = String.valueOf(e.getMessage());
+    if (e.getCause() instanceof BadInput bad && e.getArgSpec() instanceof OptionSpec option) {
+      message = option.longestName() + ": " + bad.getMessage();
+    } else if (e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
+      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      List<String> known =
+          e.getCommandLine().getCommandSpec().options().stream()
+              .map(OptionSpec::longestName)
+              .toList();
+      message = "unknown option '" + word + "'; " + Words.suggest(word, known);
+    }
+    boolean takesCommand = e.getCommandLine().getCommand() instanceof TakesCommand;
+    if (takesCommand && e instanceof UnmatchedArgumentException) {
+      message += "; a program and its arguments go after '--'";
+    }
+    return message + "; see '" + e.getCommandLine().getCommandName() + " --help'";
+  }
+
+  private static int fail(int status, String message, Throwable cause) {
+    // Messages quote users' text, which must not drive the terminal.
+    System.err.println("proxyproof: " + message.replaceAll("[\\p{Cc}&&[^\\n]]", "?"));
+    if (System.getenv("PROXYPROOF_DEBUG") != null) {
+      cause.printStackTrace(System.err);
+    }
+    return status;
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+  }
+
+  private static void usage(PrintStream out) {
+    out.println("Shows whether each fetch went through the proxy or around it.\n");
+    out.println("Usage: proxyproof COMMAND [OPTIONS]\n");
+    for (Subcommand each : Subcommand.values()) {
+      out.printf("  %-8s%s%n", Words.of(each), each.summary());
+    }
+    out.print(
+        """
+
+        Start with:
+          proxyproof demo
+          proxyproof run -- curl https://example.com/
+
+        'proxyproof COMMAND --help' has a command's options, and --version the version.
+        Exit status: 0 passed, 1 failed, 2 bad usage or a bad scenario, 3 the lab cannot run here.
+        """);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.proxyproof.internal.cli;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Words;
+
+/**
+ * The commands. Only the chosen one's class is loaded, since picocli inspects all that it is given
+ * and that would slow every start.
+ */
+enum Subcommand {
+  DEMO("DemoCommand", "Show a proxy bypass being caught, and then its fix."),
+  RUN("RunCommand", "Run a program in a sealed network, and judge its routes."),
+  SERVE("ServeCommand", "Keep a lab running for VMs, containers or a bench."),
+  VERIFY("VerifyCommand", "Judge a saved journal, or a running lab."),
+  CHECK("CheckCommand", "Check an install-config.yaml, an Ignition config or a scenario."),
+  PROBE("ProbeCommand", "Find which proxy variables and NO_PROXY forms a client obeys."),
+  LEARN("LearnCommand", "Derive an allow list and rules from journals."),
+  LIST("ListCommand", "List the catalog of scenarios.");
+
+  private final String className;
+  private final String summary;
+
+  Subcommand(String className, String summary) {
+    this.className = className;
+    this.summary = summary;
+  }
+
+  static Subcommand named(String word) {
+    Subcommand found = Words.find(Subcommand.class, word);
+    if (found == null) {
+      throw new BadInput(
+          "unknown command '" + word + "'; " + Words.suggest(word, Words.all(Subcommand.class)));
+    }
+    return found;
+  }
+
+  String summary() {
+    return summary;
+  }
+
+  Object create() throws ReflectiveOperationException {
+    var constructor =
+        Class.forName(Subcommand.class.getPackageName() + "." + className).getDeclaredConstructor();
+    return constructor.newInstance();
+  }
+}
