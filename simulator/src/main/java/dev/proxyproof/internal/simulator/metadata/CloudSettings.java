@@ -1,15 +1,37 @@
 package dev.proxyproof.internal.simulator.metadata;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.config.Key;
+import dev.proxyproof.internal.simulator.metadata.aws.AwsSettings;
+import dev.proxyproof.internal.simulator.metadata.azure.AzureSettings;
+import dev.proxyproof.internal.simulator.metadata.gcp.GcpSettings;
+import dev.proxyproof.internal.simulator.metadata.openstack.OpenStackSettings;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
+/** A scenario's {@code cloud}: one description of the instance, which every provider serves. */
 public record CloudSettings(
     @Key(value = "Whose metadata service answers.", otherwise = "aws") Provider provider,
-    @Key("The region.") @Nullable String region,
-    @Key("The instance's user data.") @Nullable Content userData) {
+    @Key("The region. Default: the zone's, or the provider's usual one.") @Nullable String region,
+    @Key("The availability zone. Default: the region's first.") @Nullable String zone,
+    @Key("The AWS account, Azure subscription, or GCP or OpenStack project.")
+        @Nullable String account,
+    @Key("The instance's user data.") @Nullable Content userData,
+    @Key(value = "The machine.", otherwise = "{}") InstanceSettings instance,
+    @Key("How long credentials and access tokens last. They rotate at half of it.")
+        @Nullable Duration credentialLife,
+    @Key("Interruptions and maintenance that the cloud announces.") List<Event> events,
+    @Key("Values to set in the provider's own tree, by path.") Map<String, Object> values,
+    @Key("Paths to take out of the provider's own tree.") List<String> omit,
+    @Key(value = "What only AWS has.", otherwise = "{}") AwsSettings aws,
+    @Key(value = "What only Azure has.", otherwise = "{}") AzureSettings azure,
+    @Key(value = "What only GCP has.", otherwise = "{}") GcpSettings gcp,
+    @Key(value = "What only OpenStack has.", otherwise = "{}") OpenStackSettings openstack) {
+
   public enum Provider {
     AWS,
     AZURE,
@@ -18,18 +40,50 @@ public record CloudSettings(
     NONE
   }
 
+  public CloudSettings {
+    Forms.word("region", region);
+    Forms.word("zone", zone);
+    Forms.word("account", account);
+    if (provider == Provider.AWS) {
+      Forms.require("account", account, "\\d{12}", "an AWS account has 12 digits");
+      aws.checkTagNames(instance.tags().keySet());
+    }
+    if (credentialLife != null && credentialLife.toSeconds() < 1) {
+      throw BadInput.under("credentialLife", "credentials last for 1s or longer");
+    }
+    Platform platform = Platform.of(provider);
+    if (provider != Provider.NONE) {
+      platform.checkUserData(userData);
+      platform.checkEvents(events);
+      values.keySet().forEach(path -> platform.checkPath(List.of("values", path), path));
+      omit.forEach(path -> platform.checkPath(List.of("omit"), path));
+    }
+  }
+
   /** The region of AWS services whose name gives none. */
   public String awsRegion() {
-    return provider == Provider.AWS && region != null ? region : "us-east-1";
+    return provider == Provider.AWS ? Platform.AWS.region(region, zone) : "us-east-1";
   }
 
   /** The provider's metadata hosts, as they belong in a no-proxy list. */
   public List<String> metadataHosts() {
-    return provider == Provider.NONE ? List.of() : List.of("169.254.169.254");
+    if (provider == Provider.NONE) {
+      return List.of();
+    }
+    List<String> hosts = new ArrayList<>(Platform.of(provider).hosts());
+    if (provider == Provider.AWS) {
+      hosts.addAll(aws.container().hosts());
+    } else if (provider == Provider.AZURE) {
+      hosts.add(AzureSettings.WIRE_SERVER);
+    }
+    return List.copyOf(hosts);
   }
 
-  /** Variables that the platform gives a workload, such as those for container credentials. */
+  /**
+   * Variables that the platform gives a workload, such as those for container credentials. {@link
+   * Clouds#environment} adds those that name a file.
+   */
   public Map<String, String> environment() {
-    return Map.of();
+    return provider == Provider.AWS ? aws.container().environment() : Map.of();
   }
 }
