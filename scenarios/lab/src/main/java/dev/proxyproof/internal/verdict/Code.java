@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Words;
 import java.util.List;
 
 /** The kinds of finding. */
@@ -21,5 +23,24 @@ public enum Code {
   PROXY_DENIED,
   LOCAL_DNS;
 
-  public static void checkReproducible(List<Code> codes) {}
+  /** An error fails the verdict. A note only explains. */
+  public boolean isError() {
+    return switch (this) {
+      case UNTRUSTED_CA, PROXY_AUTH, PROXY_DENIED, LOCAL_DNS -> false;
+      default -> true;
+    };
+  }
+
+  /** Rejects a {@code reproduces} list that no verdict could meet. */
+  public static void checkReproducible(List<Code> codes) {
+    for (int i = 0; i < codes.size(); i++) {
+      if (!codes.get(i).isError()) {
+        throw BadInput.under(
+            List.of("reproduces", Integer.toString(i)),
+            Words.of(codes.get(i))
+                + " is a note, which never fails a verdict; name the error that comes with it,"
+                + " such as not-completed or workload-failed");
+      }
+    }
+  }
 }

@@ -1,0 +1,156 @@
+package dev.proxyproof.internal.explain;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.journal.Route;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a journal says around its attempts, kept for remedies. Its size is bounded. */
+public final class Evidence implements Consumer<Entry> {
+  private static final int MAX_HOSTS = 2000;
+  private static final int MAX_LOOKUP_NOTES = 20;
+
+  private final Map<String, Facts> hosts = new LinkedHashMap<>();
+  private final Set<String> userAgents = new LinkedHashSet<>();
+  private Map<String, String> settings = Map.of();
+  private @Nullable Attempt stray;
+  private @Nullable Attempt proxyFailure;
+  private long lastAuthenticated;
+
+  /** What is known of one host. Each attempt is the first of its sort. */
+  static final class Facts {
+    @Nullable Attempt proxied;
+    @Nullable Attempt direct;
+    @Nullable Attempt proxyFailure;
+    @Nullable Attempt redirectedFrom;
+    Entry.@Nullable Dns lookup;
+    @Nullable String userAgent;
+    long lastAuthenticated;
+  }
+
+  @Override
+  public void accept(Entry entry) {
+    if (entry instanceof Entry.Start start) {
+      settings = start.settings();
+    } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA")) {
+      Facts facts = kept(dns.host());
+      facts.lookup = facts.lookup == null ? dns : facts.lookup;
+    } else if (entry instanceof Attempt attempt) {
+      attempt(attempt);
+    }
+  }
+
+  private void attempt(Attempt attempt) {
+    boolean failed = attempt.route() == Route.PROXY && isFailure(attempt);
+    if (failed && proxyFailure == null) {
+      proxyFailure = attempt;
+    }
+    if (attempt.host() == null) {
+      stray = stray == null || stray.has(Cause.SILENT) ? attempt : stray;
+      return;
+    }
+    Facts facts = kept(attempt.host());
+    if (attempt.route() == Route.PROXY && facts.proxied == null) {
+      facts.proxied = attempt;
+    } else if (attempt.route() == Route.DIRECT && facts.direct == null) {
+      facts.direct = attempt;
+    }
+    if (failed && facts.proxyFailure == null) {
+      facts.proxyFailure = attempt;
+    }
+    if ("ok".equals(attempt.detail(Detail.AUTH))) {
+      facts.lastAuthenticated = attempt.seq();
+      lastAuthenticated = attempt.seq();
+    }
+    if (attempt.userAgent() != null) {
+      facts.userAgent = attempt.userAgent();
+      if (userAgents.size() < 16) {
+        userAgents.add(attempt.userAgent());
+      }
+    }
+    redirect(attempt);
+  }
+
+  private void redirect(Attempt attempt) {
+    String location = attempt.detail(Detail.LOCATION);
+    String[] parts = location == null ? new String[0] : location.split("/", 4);
+    Endpoint next = parts.length > 2 && parts[1].isEmpty() ? Endpoint.parse(parts[2], 80) : null;
+    if (next != null && !next.host().equals(attempt.host())) {
+      Facts facts = kept(next.host());
+      facts.redirectedFrom = facts.redirectedFrom == null ? attempt : facts.redirectedFrom;
+    }
+  }
+
+  private static boolean isFailure(Attempt attempt) {
+    return switch (attempt.outcome()) {
+      case FAULT, DENIED, UNREACHABLE -> true;
+      default -> false;
+    };
+  }
+
+  private Facts kept(String host) {
+    return hosts.size() < MAX_HOSTS ? hosts.computeIfAbsent(host, name -> new Facts()) : of(host);
+  }
+
+  Facts of(@Nullable String host) {
+    Facts facts = hosts.get(host);
+    return facts == null ? new Facts() : facts;
+  }
+
+  /** Whether the proxy accepted credentials for this attempt's host after it. */
+  public boolean authenticatedAfter(Attempt challenge) {
+    Facts facts = hosts.get(challenge.host());
+    return (facts == null ? lastAuthenticated : facts.lastAuthenticated) > challenge.seq();
+  }
+
+  /** Look-ups that failed, or that a client of the proxy had no need to make. */
+  public List<Entry.Dns> localLookups() {
+    List<Entry.Dns> found = new ArrayList<>();
+    for (Facts facts : hosts.values()) {
+      Entry.Dns lookup = facts.lookup;
+      if (lookup != null
+          && (lookup.refused() || (facts.proxied != null && facts.direct == null))
+          && found.size() < MAX_LOOKUP_NOTES) {
+        found.add(lookup);
+      }
+    }
+    return found;
+  }
+
+  /** The hosts that were attempted. */
+  List<String> attempted() {
+    return hosts.entrySet().stream()
+        .filter(host -> host.getValue().proxied != null || host.getValue().direct != null)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  Set<String> userAgents() {
+    return userAgents;
+  }
+
+  /** What the workload was given, from the {@code start} entry. */
+  Map<String, String> settings() {
+    return settings;
+  }
+
+  /** A connection to the proxy that never named a target. */
+  @Nullable Attempt stray() {
+    return stray;
+  }
+
+  /** The first time that the proxy failed a client, for any host. */
+  @Nullable Attempt proxyFailure() {
+    return proxyFailure;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.proxyproof.internal.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Json;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.EntryWriter;
+import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.internal.verdict.JournalFiles;
+import dev.proxyproof.internal.verdict.Verdict;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The files under {@code --out}. Opening a folder removes those that an earlier run left. */
+public final class Outputs implements AutoCloseable {
+  public static final String JOURNAL = "journal.jsonl";
+  private static final String CA = "ca.pem";
+  private static final String VERDICT = "verdict.json";
+  private static final List<String> REPORTS =
+      List.of(VERDICT, "junit.xml", "summary.md", "report.html", "access.log", "traffic.har");
+
+  private final Path folder;
+  private @Nullable Journal journal;
+  private @Nullable EntryWriter writer;
+
+  private Outputs(Path folder) {
+    this.folder = folder;
+  }
+
+  /** Starts {@code journal.jsonl} in the folder, and subscribes it to the journal. */
+  public static Outputs recording(Path folder, Journal journal) {
+    Outputs outputs = reportsOnly(folder);
+    clear(folder);
+    try {
+      EntryWriter writer = EntryWriter.create(folder.resolve(JOURNAL));
+      outputs.writer = writer;
+      outputs.journal = journal;
+      journal.subscribe(writer);
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+    return outputs;
+  }
+
+  /** For a journal that is kept by someone else. It and {@code ca.pem} are left alone. */
+  public static Outputs reportsOnly(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+    remove(folder, REPORTS);
+    return new Outputs(folder);
+  }
+
+  /** Removes an earlier run's files from a folder, if it exists, and nothing else. */
+  public static void clear(Path folder) {
+    remove(folder, REPORTS);
+    remove(folder, List.of(JOURNAL, CA));
+  }
+
+  private static void remove(Path folder, List<String> names) {
+    try {
+      for (String name : Files.isDirectory(folder) ? names : List.<String>of()) {
+        Files.deleteIfExists(folder.resolve(name));
+      }
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  private static BadInput unusable(Path folder, IOException e) {
+    String cause =
+        e instanceof FileAlreadyExistsException
+            ? "it is a file"
+            : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+    return new BadInput(
+        "--out " + folder + " cannot be used (" + cause + "); name a folder that you can write to");
+  }
+
+  /** Writes {@code ca.pem}: the lab's CA, then the corporate one where the proxy intercepts. */
+  public void writeCa(LabCore lab) {
+    Authorities cas = lab.authorities();
+    write(CA, cas.lab().pem() + (lab.scenario().proxy().intercept() ? cas.corporate().pem() : ""));
+  }
+
+  /** Writes every other file of a run that was {@link #recording}. The title names the scenario. */
+  public void finish(String title, LabCore lab, Verdict verdict) {
+    close();
+    writeCa(lab);
+    List<Path> files = List.of(folder.resolve(JOURNAL));
+    writeReports(title, lab.definition(), verdict, sink -> JournalFiles.replay(files, sink));
+  }
+
+  /** Writes the reports. The replay gives a sink every entry, and may be called several times. */
+  public void writeReports(
+      String title, Definition definition, Verdict verdict, Consumer<Consumer<Entry>> replay) {
+    String name = definition.caseName() == null ? title : title + ": " + definition.caseName();
+    Map<String, @Nullable Object> json = verdict.json();
+    json.put("scenario", title);
+    if (definition.caseName() != null) {
+      json.put("case", definition.caseName());
+    }
+    write(VERDICT, Json.writeIndented(json) + "\n");
+    write("junit.xml", JunitXml.of(name, verdict));
+    write("summary.md", Summary.of(name, verdict));
+  }
+
+  private void write(String name, String text) {
+    Folder.keptAt(folder).write(name, text.getBytes(UTF_8));
+  }
+
+  /** Stops recording. A second call does nothing. */
+  @Override
+  public void close() {
+    if (journal != null && writer != null) {
+      journal.unsubscribe(writer);
+      journal = null;
+      try {
+        writer.close();
+      } catch (IOException e) {
+        throw new CannotRun(folder.resolve(JOURNAL) + " cannot be written; free some space", e);
+      }
+    }
+  }
+}

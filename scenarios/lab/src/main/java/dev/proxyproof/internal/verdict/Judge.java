@@ -1,0 +1,105 @@
+package dev.proxyproof.internal.verdict;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Route;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a scenario's rules, and the default ones, to one attempt at a time. */
+public final class Judge {
+  private final List<Rule> rules;
+
+  /**
+   * What the rules say of an attempt.
+   *
+   * @param rule the index of the rule that judged it, or {@link Finding#NO_RULE}
+   * @param violation null when its route is permitted
+   */
+  public record Ruling(int rule, Rule.Via expected, @Nullable Code violation) {}
+
+  public Judge(List<Rule> rules) {
+    this.rules = rules;
+  }
+
+  /** Null for what is no attempt: a visit to the proxy with no target, or loopback traffic. */
+  public @Nullable Ruling judge(Attempt attempt) {
+    String host = attempt.host();
+    if (host == null) {
+      return attempt.route() == Route.PROXY
+          ? null
+          : ruling(attempt, Finding.NO_RULE, Rule.Via.PROXY);
+    }
+    if (attempt.route() == Route.DIRECT && Hosts.isLoopback(host)) {
+      return null;
+    }
+    List<Integer> candidates = candidates(attempt);
+    if (candidates.isEmpty()) {
+      Rule.Via usual = Hosts.isMetadata(host) ? Rule.Via.DIRECT : Rule.Via.PROXY;
+      return ruling(attempt, Finding.NO_RULE, usual);
+    }
+    int chosen = candidates.get(0);
+    for (int index : candidates) {
+      Rule.Via route = rules.get(index).route();
+      if (route == Rule.Via.NONE) {
+        return ruling(attempt, index, route);
+      }
+      if (route.permits(attempt.route())) {
+        chosen = index;
+      }
+    }
+    return ruling(attempt, chosen, rules.get(chosen).route());
+  }
+
+  /**
+   * The rules that could be the first to match: one at most when the path is known, and otherwise
+   * every path rule for the host up to the first rule without a path.
+   */
+  List<Integer> candidates(Attempt attempt) {
+    String host = attempt.host();
+    String path = attempt.path();
+    List<Integer> found = new ArrayList<>(1);
+    for (int i = 0; host != null && i < rules.size(); i++) {
+      Rule rule = rules.get(i);
+      if (rule.matchesHost(host, attempt.port())
+          && (rule.path() == null || path == null || rule.path().matches(path))) {
+        found.add(i);
+        if (rule.path() == null || path != null) {
+          break;
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Whether a fetch with this ruling satisfies the rule at an index. */
+  boolean satisfies(Fetch fetch, Ruling ruling, int index) {
+    Rule rule = rules.get(index);
+    return ruling.violation() == null
+        && ruling.rule() != Finding.NO_RULE
+        && alike(ruling.rule(), index)
+        && (rule.path() == null || fetch.attempt().path() != null)
+        && fetch.isAskedBy(rule);
+  }
+
+  /** Whether the attempts that one rule judges are the other's too. */
+  boolean alike(int judging, int other) {
+    return judging == other || (judging < other && rules.get(judging).judgesLike(rules.get(other)));
+  }
+
+  private static Ruling ruling(Attempt attempt, int rule, Rule.Via expected) {
+    if (expected.permits(attempt.route())) {
+      return new Ruling(rule, expected, null);
+    }
+    if (expected == Rule.Via.NONE) {
+      return new Ruling(rule, expected, Code.UNEXPECTED_CONTACT);
+    }
+    if (attempt.route() == Route.DIRECT) {
+      return new Ruling(rule, expected, Code.BYPASS);
+    }
+    boolean metadata = attempt.host() != null && Hosts.isMetadata(attempt.host());
+    return new Ruling(rule, expected, metadata ? Code.PROXIED_METADATA : Code.UNEXPECTED_PROXY);
+  }
+}

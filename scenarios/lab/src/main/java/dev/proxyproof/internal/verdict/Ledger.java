@@ -1,0 +1,169 @@
+package dev.proxyproof.internal.verdict;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The running totals of judged fetches. Its size is bounded, however many there are. */
+final class Ledger {
+  /** Further hosts share one finding for each code and rule. */
+  static final int MAX_TOPICS = 1000;
+
+  /** Further kinds of fetch are only counted. */
+  static final int MAX_ROWS = 1000;
+
+  /** What one finding is about. An empty target stands for all beyond {@link #MAX_TOPICS}. */
+  record Topic(Code code, String target, int rule, Rule.Via expected) {}
+
+  private record Look(Route route, String fetch, String result, @Nullable Code violation) {}
+
+  private record Repeats(long firstSeq, long count) {
+    Repeats plus(Repeats other) {
+      return new Repeats(Math.min(firstSeq, other.firstSeq), count + other.count);
+    }
+  }
+
+  private final List<Rule> rules;
+  private final Judge judge;
+  private final long[] satisfied;
+  private final Map<Integer, Tally> misses = new HashMap<>();
+  private final Map<Topic, Tally> topics = new LinkedHashMap<>();
+  private final Map<Look, Repeats> rows = new LinkedHashMap<>();
+  private long unlisted;
+  private long proxied;
+  private long direct;
+
+  Ledger(List<Rule> rules) {
+    this.rules = rules;
+    judge = new Judge(rules);
+    satisfied = new long[rules.size()];
+  }
+
+  Ledger copy() {
+    Ledger copy = new Ledger(rules);
+    System.arraycopy(satisfied, 0, copy.satisfied, 0, satisfied.length);
+    misses.forEach((rule, tally) -> copy.misses.put(rule, tally.copy()));
+    topics.forEach((topic, tally) -> copy.topics.put(topic, tally.copy()));
+    copy.rows.putAll(rows);
+    copy.unlisted = unlisted;
+    copy.proxied = proxied;
+    copy.direct = direct;
+    return copy;
+  }
+
+  void add(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    Judge.Ruling ruling = judge.judge(attempt);
+    if (ruling != null || attempt.route() == Route.PROXY) {
+      list(fetch, ruling == null ? null : ruling.violation());
+    }
+    if (attempt.detail(Detail.CREDENTIAL_LEAK) != null) {
+      note(Code.CREDENTIAL_LEAK, fetch);
+    }
+    if (attempt.has(Cause.UNTRUSTED_CA)) {
+      note(Code.UNTRUSTED_CA, fetch);
+    }
+    if (ruling == null) {
+      return;
+    }
+    if (attempt.route() == Route.PROXY) {
+      proxied++;
+    } else {
+      direct++;
+    }
+    if (ruling.violation() != null) {
+      count(new Topic(ruling.violation(), fetch.target(), ruling.rule(), ruling.expected()), fetch);
+    }
+    if (attempt.outcome() == Outcome.AUTH_REQUIRED) {
+      note(Code.PROXY_AUTH, fetch);
+    } else if (attempt.outcome() == Outcome.DENIED && ruling.violation() == null) {
+      note(Code.PROXY_DENIED, fetch);
+    }
+    credit(fetch, ruling);
+  }
+
+  private void credit(Fetch fetch, Judge.Ruling ruling) {
+    for (int candidate : judge.candidates(fetch.attempt())) {
+      for (int i = candidate; i < rules.size(); i++) {
+        // Without a path, each rule that is alike is a candidate of its own.
+        boolean repeated =
+            i != candidate && rules.get(i).path() != null && fetch.attempt().path() == null;
+        if (repeated || !judge.alike(candidate, i)) {
+          continue;
+        }
+        if (judge.satisfies(fetch, ruling, i)) {
+          satisfied[i]++;
+        } else if (ruling.violation() == null || !judge.alike(ruling.rule(), i)) {
+          misses.computeIfAbsent(i, index -> new Tally(fetch)).add(fetch);
+        }
+      }
+    }
+  }
+
+  private void note(Code code, Fetch fetch) {
+    count(new Topic(code, fetch.target(), Finding.NO_RULE, Rule.Via.ANY), fetch);
+  }
+
+  private void count(Topic topic, Fetch fetch) {
+    Topic kept =
+        topics.size() < MAX_TOPICS || topics.containsKey(topic)
+            ? topic
+            : new Topic(topic.code(), "", topic.rule(), topic.expected());
+    topics.computeIfAbsent(kept, key -> new Tally(fetch)).add(fetch);
+  }
+
+  private void list(Fetch fetch, @Nullable Code violation) {
+    Look look = new Look(fetch.attempt().route(), fetch.what(), fetch.result(), violation);
+    // Violations have room of their own, so that good traffic cannot crowd them out.
+    if (rows.size() < (violation == null ? MAX_ROWS : 2 * MAX_ROWS) || rows.containsKey(look)) {
+      rows.merge(look, new Repeats(fetch.attempt().seq(), 1), Repeats::plus);
+    } else {
+      unlisted++;
+    }
+  }
+
+  long satisfied(int rule) {
+    return satisfied[rule];
+  }
+
+  /** The fetches that a rule could have been satisfied by, and was not. */
+  @Nullable Tally misses(int rule) {
+    return misses.get(rule);
+  }
+
+  Map<Topic, Tally> topics() {
+    return topics;
+  }
+
+  List<Verdict.Row> rows() {
+    return rows.entrySet().stream()
+        .sorted(Comparator.comparingLong(row -> row.getValue().firstSeq()))
+        .map(row -> row(row.getKey(), row.getValue().count()))
+        .toList();
+  }
+
+  private static Verdict.Row row(Look look, long count) {
+    return new Verdict.Row(look.route(), look.fetch(), look.result(), look.violation(), count);
+  }
+
+  long unlisted() {
+    return unlisted;
+  }
+
+  long proxied() {
+    return proxied;
+  }
+
+  long direct() {
+    return direct;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.proxyproof.internal.verdict;
+
+import dev.proxyproof.internal.explain.Evidence;
+import dev.proxyproof.internal.explain.Remedies;
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Route;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a ledger's totals into words. */
+final class RouteFindings {
+  private final List<Rule> rules;
+  private final Ledger ledger;
+  private final Evidence evidence;
+  private final Remedies remedies;
+
+  RouteFindings(List<Rule> rules, Ledger ledger, Evidence evidence, Remedies remedies) {
+    this.rules = rules;
+    this.ledger = ledger;
+    this.evidence = evidence;
+    this.remedies = remedies;
+  }
+
+  List<Finding> list() {
+    List<Finding> findings = new ArrayList<>();
+    ledger.topics().entrySet().stream()
+        .filter(topic -> !wasAnswered(topic.getKey(), topic.getValue()))
+        .sorted(Comparator.comparingLong(topic -> topic.getValue().first().attempt().seq()))
+        .forEach(topic -> findings.add(about(topic.getKey(), topic.getValue())));
+    for (int i = 0; i < rules.size(); i++) {
+      if (rules.get(i).required() && ledger.satisfied(i) == 0 && !wasOnlyViolated(i)) {
+        findings.add(unsatisfied(i));
+      }
+    }
+    if (ledger.proxied() + ledger.direct() == 0
+        && rules.stream().noneMatch(rule -> rule.required() || asksForSilence(rule))) {
+      String message = "the workload made no attempt at all, so nothing was proved";
+      findings.add(Finding.ofRun(Code.NOT_SEEN, message, remedies.nothingSeen(), List.of()));
+    }
+    evidence.localLookups().forEach(lookup -> findings.add(localDns(lookup)));
+    return findings;
+  }
+
+  private static boolean asksForSilence(Rule rule) {
+    return rule.route() == Rule.Via.NONE
+        && rule.path() == null
+        && rule.host().equals(HostPattern.parse("*"));
+  }
+
+  /** A challenge that the client went on to meet is how proxy authentication works. */
+  private boolean wasAnswered(Ledger.Topic topic, Tally tally) {
+    return topic.code() == Code.PROXY_AUTH && evidence.authenticatedAfter(tally.last().attempt());
+  }
+
+  /** The violation fails the verdict already, and says more than "not seen" would. */
+  private boolean wasOnlyViolated(int rule) {
+    return ledger.misses(rule) == null
+        && ledger.topics().keySet().stream().anyMatch(topic -> topic.rule() == rule);
+  }
+
+  private Finding about(Ledger.Topic topic, Tally tally) {
+    Fetch fetch = topic.code() == Code.PROXY_AUTH ? tally.last() : tally.first();
+    Attempt attempt = fetch.attempt();
+    Rule rule = topic.rule() == Finding.NO_RULE ? null : rules.get(topic.rule());
+    boolean pooled = topic.target().isEmpty();
+    String subject = pooled ? fetch.target() + ", like further hosts," : fetch.target();
+    String expected = topic.expected() == Rule.Via.ANY ? null : topic.expected().phrase();
+    return new Finding(
+        topic.code(),
+        pooled ? null : attempt.host(),
+        subject + " " + happened(topic.code(), fetch) + times(tally),
+        expected,
+        Remedies.caller(attempt),
+        remedy(topic.code(), attempt, rule),
+        tally.entries(),
+        tally.count(),
+        topic.rule());
+  }
+
+  private static String happened(Code code, Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    return switch (code) {
+      case CREDENTIAL_LEAK ->
+          "was sent the proxy's credentials, in " + attempt.detail(Detail.CREDENTIAL_LEAK);
+      case UNTRUSTED_CA -> "showed a certificate that the client did not accept";
+      case PROXY_AUTH -> "got 407 from the proxy, and no accepted credentials followed";
+      case PROXY_DENIED -> "was refused by the proxy";
+      default -> way(attempt) + fate(fetch);
+    };
+  }
+
+  private static String way(Attempt attempt) {
+    if (attempt.route() == Route.PROXY) {
+      return "was asked for through the proxy";
+    }
+    return "udp".equals(attempt.detail(Detail.PROTOCOL))
+        ? "was sent UDP directly"
+        : "was dialled directly";
+  }
+
+  private static String fate(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    return switch (attempt.outcome()) {
+      case BLOCKED -> " and blocked";
+      case DENIED -> " and refused";
+      case TLS_FAILED -> ", and the TLS handshake failed";
+      case SERVED, FORWARDED ->
+          attempt.kind() == Attempt.Kind.REQUEST ? " and answered " + attempt.status() : "";
+      default -> ": " + fetch.result();
+    };
+  }
+
+  private String remedy(Code code, Attempt attempt, @Nullable Rule rule) {
+    return switch (code) {
+      case BYPASS -> remedies.bypass(attempt);
+      case PROXIED_METADATA, UNEXPECTED_PROXY -> remedies.proxied(attempt, rule);
+      case UNEXPECTED_CONTACT -> remedies.contact(attempt, rule);
+      case CREDENTIAL_LEAK -> remedies.leak(attempt);
+      default -> remedies.failure(attempt);
+    };
+  }
+
+  private Finding unsatisfied(int index) {
+    Rule rule = rules.get(index);
+    Tally misses = ledger.misses(index);
+    if (misses == null) {
+      String host = rule.host().isExact() ? rule.host().host() : rule.host().toString();
+      String message = rule.subject() + " was never fetched";
+      return new Finding(
+          Code.NOT_SEEN,
+          host,
+          message,
+          rule.demand(),
+          null,
+          remedies.notSeen(rule),
+          List.of(),
+          0,
+          index);
+    }
+    Fetch last = misses.last();
+    return new Finding(
+        Code.NOT_COMPLETED,
+        last.attempt().host(),
+        "%s was tried, but not completed: %s ended as %s%s"
+            .formatted(
+                rule.subject(), Printable.of(last.what(), 200), last.result(), times(misses)),
+        rule.demand(),
+        Remedies.caller(last.attempt()),
+        remedies.notCompleted(rule, last.attempt(), last.isCut() ? last.ended() : null),
+        misses.entries(),
+        misses.count(),
+        index);
+  }
+
+  private Finding localDns(Entry.Dns lookup) {
+    String result =
+        lookup.refused() ? ", and this network does not resolve it" : " before it used the proxy";
+    return new Finding(
+        Code.LOCAL_DNS,
+        lookup.host(),
+        lookup.host() + " was looked up by the client itself" + result,
+        null,
+        null,
+        remedies.localDns(lookup),
+        List.of(lookup.seq()),
+        1,
+        Finding.NO_RULE);
+  }
+
+  private static String times(Tally tally) {
+    return tally.count() == 1 ? "" : " (" + tally.count() + " attempts)";
+  }
+}
