@@ -1,6 +1,30 @@
 package dev.proxyproof.internal.simulator.ironic;
 
 import dev.proxyproof.internal.config.Key;
-import org.jspecify.annotations.Nullable;
+import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.simulator.rest.Location;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
-public record IronicSettings(@Key("The host that serves.") @Nullable String host) {}
+/** A scenario's {@code ironic}. */
+public record IronicSettings(
+    @Key(value = "The hosts that answer.", otherwise = "ironic.cluster.test")
+        List<HostPattern> hosts,
+    @Key(value = "The port, for hosts that name none.", otherwise = "6385") int port,
+    @Key("Users and their passwords, for HTTP Basic. With none, anyone may call.")
+        Map<String, String> users,
+    @Key(value = "The newest microversion on offer.", otherwise = "1.78") Microversion maxVersion,
+    @Key(
+            value = "How long a node stays in each passing state, such as deploying.",
+            otherwise = "0s")
+        Duration stepTime) {
+
+  public IronicSettings {
+    Location.check(hosts, port);
+  }
+
+  Location location() {
+    return new Location(hosts, port);
+  }
+}

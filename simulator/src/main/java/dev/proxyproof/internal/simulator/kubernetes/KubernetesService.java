@@ -5,9 +5,25 @@ import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.rest.Location;
+import java.io.IOException;
+import java.util.Set;
 
+/** Certificate signing requests and nodes, with the discovery that clients need to find them. */
 public final class KubernetesService implements Service {
-  public KubernetesService(KubernetesSettings settings, Surroundings surroundings) {}
+  private final KubernetesSettings settings;
+  private final Store nodeStore = new Store(Kind.NODE);
+  private final CsrRules csrRules;
+  private final Resource csrs;
+  private final Resource nodes;
+
+  public KubernetesService(KubernetesSettings settings, Surroundings surroundings) {
+    this.settings = settings;
+    Store csrStore = new Store(Kind.CSR);
+    csrRules = new CsrRules(settings, surroundings, csrStore);
+    csrs = new Resource(csrStore, csrRules, surroundings.clock());
+    nodes = new Resource(nodeStore, new NodeRules(surroundings.journal()), surroundings.clock());
+  }
 
   @Override
   public String name() {
@@ -16,11 +32,40 @@ public final class KubernetesService implements Service {
 
   @Override
   public boolean serves(Endpoint target) {
-    return false;
+    return settings.location().serves(target.host(), target.port());
   }
 
   @Override
-  public Response handle(Request request) {
-    return Response.of(501);
+  public Set<Integer> ports() {
+    return settings.location().ports();
+  }
+
+  @Override
+  public Response handle(Request request) throws IOException {
+    String path = "/" + String.join("/", Location.segments(request));
+    Response open = Discovery.open(path);
+    if (open != null) {
+      return open;
+    }
+    Call call = Call.of(request, Caller.of(request, settings.tokens()), path);
+    if (call == null) {
+      return Discovery.answer(path);
+    }
+    if (call.kind() == Kind.NODE && call.subresource().equals("proxy/healthz")) {
+      return kubeletHealth(call.name());
+    }
+    return (call.kind() == Kind.CSR ? csrs : nodes).handle(call);
+  }
+
+  /** A real API server can reach a kubelet only once that has its serving certificate. */
+  private Response kubeletHealth(String node) {
+    if (!nodeStore.has(node)) {
+      throw Status.notFound(Kind.NODE, node);
+    }
+    if (!csrRules.hasServingCertificate(node)) {
+      throw Status.refusal(
+          503, "ServiceUnavailable", "the kubelet of " + node + " has no serving certificate");
+    }
+    return Response.text(200, "ok");
   }
 }

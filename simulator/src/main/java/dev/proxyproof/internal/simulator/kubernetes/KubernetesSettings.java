@@ -6,6 +6,7 @@ import dev.proxyproof.internal.config.Shorthand;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.simulator.rest.Location;
 import java.net.InetAddress;
 import java.util.HashSet;
 import java.util.List;
@@ -62,12 +63,7 @@ public record KubernetesSettings(
   }
 
   public KubernetesSettings {
-    if (port < 1 || port > 65535) {
-      throw BadInput.under("port", "a port is a number from 1 to 65535");
-    }
-    if (hosts.isEmpty()) {
-      throw BadInput.under("hosts", "name at least one host, such as api.cluster.test");
-    }
+    Location.check(hosts, port);
     Set<String> names = new HashSet<>();
     for (int i = 0; i < nodes.size(); i++) {
       if (!names.add(nodes.get(i).name())) {
@@ -87,12 +83,8 @@ public record KubernetesSettings(
     return nodes.stream().map(ExpectedNode::name).toList();
   }
 
-  /** Whether the API answers here. */
-  public boolean serves(String host, int targetPort) {
-    return hosts.stream()
-        .anyMatch(
-            each ->
-                each.matchesHost(host) && targetPort == (each.port() == 0 ? port : each.port()));
+  Location location() {
+    return new Location(hosts, port);
   }
 
   /**
@@ -101,7 +93,7 @@ public record KubernetesSettings(
    */
   public @Nullable String nodeBehind(Attempt attempt) {
     String host = attempt.host();
-    if (host == null || !serves(host, attempt.port())) {
+    if (host == null || !location().serves(host, attempt.port())) {
       return null;
     }
     List<ExpectedNode> fitting =

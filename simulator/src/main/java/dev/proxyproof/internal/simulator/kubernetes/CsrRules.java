@@ -1,0 +1,179 @@
+package dev.proxyproof.internal.simulator.kubernetes;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.http.Refusal;
+import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.rest.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Certificate signing requests: who may change what, approval, and signing. */
+final class CsrRules implements Rules {
+  private static final String CERTIFICATE = "status.certificate";
+
+  private final KubernetesSettings settings;
+  private final Surroundings surroundings;
+  private final Store store;
+  private final Set<String> servingNodes = ConcurrentHashMap.newKeySet();
+
+  CsrRules(KubernetesSettings settings, Surroundings surroundings, Store store) {
+    this.settings = settings;
+    this.surroundings = surroundings;
+    this.store = store;
+  }
+
+  boolean hasServingCertificate(String node) {
+    return servingNodes.contains(node);
+  }
+
+  @Override
+  public JsonValue created(Call call, JsonValue given) {
+    SigningRequest request;
+    try {
+      request = SigningRequest.parse(given.text("spec.request"));
+    } catch (BadInput e) {
+      throw invalid(given, "spec.request", "Invalid value: " + e.getMessage());
+    }
+    JsonValue csr = call.isBeta() ? withBetaDefaults(given, request) : given;
+    if (csr.texts("spec.usages").isEmpty()) {
+      throw invalid(csr, "spec.usages", "Required value");
+    }
+    if (!csr.text("spec.signerName").matches("[^/]+\\.[^/]+/.+")) {
+      throw invalid(csr, "spec.signerName", "Required value: of the form example.com/signer-name");
+    }
+    if (!call.isBeta() && Signer.of(csr) == Signer.LEGACY) {
+      throw invalid(csr, "spec.signerName", "Invalid value: the legacy signer needs v1beta1");
+    }
+    Object life = csr.at("spec.expirationSeconds").plain();
+    if (life != null && !(life instanceof Long seconds && seconds >= 600)) {
+      throw invalid(csr, "spec.expirationSeconds", "Invalid value: must be 600 or more");
+    }
+    // Old approvers tell a pending request by a status of exactly {}.
+    return csr.with("spec.username", call.caller().user())
+        .with("spec.groups", call.caller().groups())
+        .with("spec.uid", null)
+        .with("spec.extra", null)
+        .with("status", Map.of());
+  }
+
+  private static JsonValue withBetaDefaults(JsonValue given, SigningRequest request) {
+    List<String> asked = given.texts("spec.usages");
+    List<String> usages = asked.isEmpty() ? List.of(Signer.SIGNATURE, Signer.ENCIPHERMENT) : asked;
+    JsonValue csr = given.with("spec.usages", usages);
+    return csr.text("spec.signerName").isEmpty()
+        ? csr.with("spec.signerName", Signer.fitting(request, usages).id())
+        : csr;
+  }
+
+  @Override
+  public JsonValue updated(Call call, JsonValue stored, JsonValue given) {
+    if (call.subresource().isEmpty()) {
+      return stored;
+    }
+    String now = Rules.now(surroundings.clock());
+    JsonValue csr =
+        Conditions.set(
+            stored, Conditions.of(given).stream().map(c -> Conditions.completed(c, now)).toList());
+    checkConditions(stored, csr);
+    if (call.subresource().equals("approval")) {
+      return csr;
+    }
+    if (!Conditions.decision(csr).equals(Conditions.decision(stored))) {
+      throw invalid(csr, Conditions.PATH, "Forbidden: decide through the approval subresource");
+    }
+    String certificate = given.text(CERTIFICATE);
+    if (!stored.text(CERTIFICATE).isEmpty() && !stored.text(CERTIFICATE).equals(certificate)) {
+      throw invalid(
+          csr, CERTIFICATE, "Forbidden: updates may not modify existing certificate content");
+    }
+    return csr.with(CERTIFICATE, certificate.isEmpty() ? null : certificate);
+  }
+
+  private static void checkConditions(JsonValue stored, JsonValue csr) {
+    List<String> types = Conditions.types(csr);
+    List<String> lasting = List.of(Conditions.APPROVED, Conditions.DENIED, Conditions.FAILED);
+    if (types.contains("") || Set.copyOf(types).size() < types.size()) {
+      throw invalid(csr, Conditions.PATH, "Invalid value: each condition needs a type of its own");
+    }
+    if (types.contains(Conditions.APPROVED) && types.contains(Conditions.DENIED)) {
+      throw invalid(
+          csr,
+          Conditions.PATH,
+          "Invalid value: Approved and Denied conditions are mutually exclusive");
+    }
+    for (JsonValue condition : Conditions.of(csr)) {
+      if (lasting.contains(condition.text("type")) && !condition.text("status").equals("True")) {
+        throw invalid(csr, Conditions.PATH, "Unsupported value: supported values: \"True\"");
+      }
+    }
+    for (String type : Conditions.types(stored)) {
+      if (lasting.contains(type) && !types.contains(type)) {
+        throw invalid(
+            csr,
+            Conditions.PATH,
+            "Forbidden: updates may not remove a condition of type \"" + type + "\"");
+      }
+    }
+  }
+
+  @Override
+  public void react(JsonValue before, JsonValue after) {
+    Signer signer = Signer.of(after);
+    if (signer == null) {
+      return;
+    }
+    SigningRequest request = SigningRequest.parse(after.text("spec.request"));
+    String node = signer.isForKubelets() ? request.node() : null;
+    String objection = signer.objection(request, after.texts("spec.usages"));
+    JsonValue csr = after;
+    if (before.isAbsent()) {
+      record(node, signer == Signer.KUBELET_CLIENT ? "client-csr" : "serving-csr");
+      if (node != null && objection == null && approvesItself(signer, node, csr)) {
+        csr = putCondition(csr, Conditions.APPROVED, "AutoApproved", "Approved by the lab.");
+      }
+    }
+    String decision = Conditions.decision(csr);
+    if (decision.equals(Conditions.decision(before))) {
+      return;
+    }
+    record(node, decision.toLowerCase(Locale.ROOT));
+    if (decision.equals(Conditions.DENIED) || Conditions.types(csr).contains(Conditions.FAILED)) {
+      return;
+    }
+    if (objection != null) {
+      putCondition(csr, Conditions.FAILED, "SignerValidationFailure", objection);
+    } else if (csr.text(CERTIFICATE).isEmpty()) {
+      store.put(csr.with(CERTIFICATE, Signer.sign(csr, request, surroundings.authority())));
+      record(node, "issued");
+      if (node != null && signer == Signer.KUBELET_SERVING) {
+        servingNodes.add(node);
+      }
+    }
+  }
+
+  /** Like OpenShift's approver, it gives a serving certificate only to the node itself. */
+  private boolean approvesItself(Signer signer, String node, JsonValue csr) {
+    return settings.approval() == KubernetesSettings.Approval.AUTO
+        && (settings.nodes().isEmpty() || settings.expectedNodes().contains(node))
+        && (signer == Signer.KUBELET_CLIENT
+            || csr.text("spec.username").equals(Caller.NODE_PREFIX + node));
+  }
+
+  private JsonValue putCondition(JsonValue csr, String type, String reason, String message) {
+    return store.put(Conditions.add(csr, type, reason, message, Rules.now(surroundings.clock())));
+  }
+
+  private void record(@Nullable String node, String step) {
+    if (node != null) {
+      Rules.record(surroundings.journal(), node, step);
+    }
+  }
+
+  private static Refusal invalid(JsonValue csr, String field, String problem) {
+    return Status.invalid(Kind.CSR, csr, field, problem);
+  }
+}

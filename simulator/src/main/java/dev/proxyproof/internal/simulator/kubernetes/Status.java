@@ -1,0 +1,72 @@
+package dev.proxyproof.internal.simulator.kubernetes;
+
+import dev.proxyproof.internal.config.Json;
+import dev.proxyproof.internal.http.Refusal;
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.rest.JsonValue;
+import java.util.List;
+import java.util.Map;
+
+/** The API's failures, each as a {@code Status} object. */
+final class Status {
+  private Status() {}
+
+  static JsonValue failure(int code, String reason, String message) {
+    return JsonValue.object("kind", "Status", "apiVersion", "v1", "metadata", Map.of())
+        .with("status", "Failure")
+        .with("message", message)
+        .with("reason", reason)
+        .with("code", code);
+  }
+
+  static Refusal refusal(int code, String reason, String message) {
+    return refusal(failure(code, reason, message));
+  }
+
+  private static Refusal refusal(JsonValue status) {
+    int code = Integer.parseInt(status.text("code"));
+    return new Refusal(Response.json(code, status.plain()).because(status.text("reason")));
+  }
+
+  static Refusal badRequest(String message) {
+    return refusal(400, "BadRequest", message);
+  }
+
+  static Refusal noSuchPath() {
+    return refusal(404, "NotFound", "the server could not find the requested resource");
+  }
+
+  static Refusal methodNotAllowed() {
+    return refusal(
+        405, "MethodNotAllowed", "the server does not allow this method on the requested resource");
+  }
+
+  static Refusal notFound(Kind kind, String name) {
+    return refusal(404, "NotFound", kind.describe(name) + " not found");
+  }
+
+  static Refusal alreadyExists(Kind kind, String name) {
+    return refusal(409, "AlreadyExists", kind.describe(name) + " already exists");
+  }
+
+  static Refusal conflict(Kind kind, String name) {
+    return refusal(
+        409,
+        "Conflict",
+        "Operation cannot be fulfilled on "
+            + kind.describe(name)
+            + ": the object has been modified; please apply your changes to the latest version"
+            + " and try again");
+  }
+
+  /** kubectl prints the details of this failure, not its message. */
+  static Refusal invalid(Kind kind, JsonValue object, String field, String problem) {
+    String name = object.text("metadata.name");
+    String message = kind.title() + " \"" + name + "\" is invalid: " + field + ": " + problem;
+    return refusal(
+        failure(422, "Invalid", message)
+            .with("details.name", name)
+            .with("details.kind", kind.title())
+            .with("details.causes", List.of(Json.object("field", field, "message", problem))));
+  }
+}

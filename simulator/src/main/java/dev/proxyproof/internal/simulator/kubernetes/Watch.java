@@ -1,0 +1,95 @@
+package dev.proxyproof.internal.simulator.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.http.Body;
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.rest.JsonValue;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Streams the changes that one client asked for, a JSON line each. */
+final class Watch {
+  private static final long MAX_SECONDS = 3600;
+
+  private final Call call;
+  private final Store store;
+  private final UnaryOperator<JsonValue> view;
+  private final Predicate<JsonValue> selector;
+
+  Watch(Call call, Store store, UnaryOperator<JsonValue> view) {
+    this.call = call;
+    this.store = store;
+    this.view = view;
+    selector = Selector.of(call);
+  }
+
+  Response response() {
+    if (call.request().header("Upgrade") != null) {
+      // A plain 200 is the sign on which fabric8 watches over HTTP instead.
+      return Response.of(200).because("watches are served over HTTP, not WebSocket");
+    }
+    long from = call.number("resourceVersion");
+    long asked = call.number("timeoutSeconds");
+    long seconds = asked == 0 ? MAX_SECONDS : Math.min(asked, MAX_SECONDS);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+    boolean marked = call.flag("sendInitialEvents");
+    // Taken before the head is sent, so that what the client does next comes as a change.
+    Store.Snapshot start =
+        from == 0 || marked ? store.list(selector) : new Store.Snapshot(from, List.of());
+    Body.Source source =
+        out -> {
+          for (JsonValue object : start.objects()) {
+            send(out, "ADDED", view.apply(object));
+          }
+          if (marked) {
+            send(out, "BOOKMARK", endOfInitialEvents(start.version()));
+          }
+          follow(out, start.version(), deadline);
+        };
+    return Response.of(200, "application/json", new Body(-1, source));
+  }
+
+  private JsonValue endOfInitialEvents(long version) {
+    return call.typed(JsonValue.object())
+        .with("metadata.resourceVersion", Long.toString(version))
+        .with("metadata.annotations", Map.of("k8s.io/initial-events-end", "true"));
+  }
+
+  private void follow(OutputStream out, long from, long deadline)
+      throws IOException, InterruptedException {
+    long version = from;
+    do {
+      out.flush();
+      List<Store.Change> changes = store.await(version, deadline);
+      if (changes == null) {
+        send(out, "ERROR", Status.failure(410, "Expired", "too old resource version: " + version));
+        return;
+      }
+      for (Store.Change change : changes) {
+        send(out, change);
+        version = change.version();
+      }
+    } while (deadline - System.nanoTime() > 0);
+  }
+
+  /** An object that enters or leaves the selection is added or deleted, as its watcher sees it. */
+  private void send(OutputStream out, Store.Change change) throws IOException {
+    boolean was = !change.before().isAbsent() && selector.test(change.before());
+    if (!change.after().isAbsent() && selector.test(change.after())) {
+      send(out, was ? "MODIFIED" : "ADDED", view.apply(change.after()));
+    } else if (was) {
+      String version = Long.toString(change.version());
+      send(out, "DELETED", view.apply(change.before().with("metadata.resourceVersion", version)));
+    }
+  }
+
+  private static void send(OutputStream out, String type, JsonValue object) throws IOException {
+    out.write((JsonValue.object("type", type, "object", object.plain()) + "\n").getBytes(UTF_8));
+  }
+}
