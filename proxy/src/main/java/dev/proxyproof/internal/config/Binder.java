@@ -4,7 +4,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -197,13 +196,11 @@ public final class Binder {
         case "int", "Integer" -> (Object) Integer.parseInt(text);
         case "long", "Long" -> (Object) Long.parseLong(text);
         case "Duration" -> Durations.parse(text);
-        case "Path" -> node.place().folder().resolve(text);
+        case "Path" -> node.place().resolve(text);
         default -> type.getMethod("parse", String.class).invoke(null, text);
       };
     } catch (NumberFormatException e) {
       throw new BadInput("expected a whole number, but found '" + text + "'");
-    } catch (InvalidPathException e) {
-      throw new BadInput("'" + text + "' is not a path: " + e.getReason());
     } catch (ReflectiveOperationException e) {
       throw unwrap(e);
     }

@@ -17,13 +17,16 @@ public record Content(
     @Key("The content itself.") @Nullable String text,
     @Key("The content itself, in Base64.") @Nullable String base64,
     @Key("A file, relative to the scenario.") @Nullable Path file,
-    @Key("A UTF-8 file whose ${…} placeholders are expanded.") @Nullable Path template) {
+    @Key("A UTF-8 file whose ${…} placeholders are expanded.") @Nullable Path template,
+    @Key("The content itself, with its ${…} placeholders expanded.")
+        @Nullable String templateText) {
 
-  static final Set<String> SOURCES = Set.of("text", "base64", "file", "template");
+  static final Set<String> SOURCES = Set.of("text", "base64", "file", "template", "templateText");
 
   public Content {
-    if (Stream.of(text, base64, file, template).filter(Objects::nonNull).count() != 1) {
-      throw new BadInput("give exactly one of text, base64, file and template");
+    if (Stream.of(text, base64, file, template, templateText).filter(Objects::nonNull).count()
+        != 1) {
+      throw new BadInput("give exactly one of text, base64, file, template and templateText");
     }
     requireFile("file", file);
     requireFile("template", template);
@@ -33,7 +36,7 @@ public record Content(
   }
 
   public static Content ofText(String text) {
-    return new Content(text, null, null, null);
+    return new Content(text, null, null, null, null);
   }
 
   /** The bytes, with a template's placeholders expanded by the given function. */
@@ -43,6 +46,9 @@ public record Content(
     }
     if (template != null) {
       return expand.apply(TextFiles.read(template, template.toString())).getBytes(UTF_8);
+    }
+    if (templateText != null) {
+      return expand.apply(templateText).getBytes(UTF_8);
     }
     return base64 != null
         ? Base64.getMimeDecoder().decode(base64)

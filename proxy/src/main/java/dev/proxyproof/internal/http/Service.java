@@ -25,6 +25,11 @@ public interface Service {
     return null;
   }
 
+  /** Whether its TLS offers HTTP/2. Most of the real services do not. */
+  default boolean speaksHttp2() {
+    return false;
+  }
+
   /** The ports to listen on where a placement cannot capture every port. */
   default Set<Integer> ports() {
     return Set.of(80, 443);

@@ -26,8 +26,7 @@ public record ProxySettings(
     @Key("The ports that CONNECT may reach. Empty means any.") List<Integer> connectPorts,
     @Key("Re-sign TLS with the corporate CA.") boolean intercept,
     @Key("Listen on TLS, so that the proxy's URL is https.") boolean tls,
-    @Key(value = "Offer HTTP/2 wherever the lab ends TLS for the proxy.", otherwise = "true")
-        boolean http2,
+    @Key(value = "Offer HTTP/2 wherever the lab ends TLS.", otherwise = "true") boolean http2,
     @Key(value = "Add X-Forwarded-For to the requests that the proxy reads.", otherwise = "true")
         boolean forwardedFor,
     @Key(value = "What a proxied request for cloud metadata gets.", otherwise = "denied")

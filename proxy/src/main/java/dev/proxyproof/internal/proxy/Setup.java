@@ -3,6 +3,7 @@ package dev.proxyproof.internal.proxy;
 import dev.proxyproof.internal.fault.FaultRule;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.Authorities;
@@ -24,4 +25,14 @@ public record Setup(
     List<Service> services,
     Authorities authorities,
     List<String> proxyNames,
-    UnaryOperator<String> expand) {}
+    UnaryOperator<String> expand) {
+
+  Service serviceFor(Endpoint target) {
+    for (Service service : services) {
+      if (service.serves(target)) {
+        return service;
+      }
+    }
+    return StandIn.INSTANCE;
+  }
+}

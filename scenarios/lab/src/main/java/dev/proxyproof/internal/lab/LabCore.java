@@ -84,6 +84,10 @@ public final class LabCore implements AutoCloseable {
     return authorities;
   }
 
+  public AddressBook addresses() {
+    return book;
+  }
+
   public Simulators simulators() {
     return simulators;
   }

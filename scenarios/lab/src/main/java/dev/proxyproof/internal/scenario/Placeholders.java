@@ -76,9 +76,9 @@ public final class Placeholders {
     } else if (node instanceof Node.Sequence sequence) {
       sequence.items().forEach(item -> check("", item, inRun, values));
     } else if (node instanceof Node.Scalar scalar) {
-      if (key.equals("template")) {
-        checkTemplate(scalar.place().folder().resolve(scalar.text().strip()), values);
-      } else if (inRun) {
+      if (key.equals("template") && scalar.place().folder() != null) {
+        checkTemplate(scalar.place().resolve(scalar.text()), values);
+      } else if (inRun || key.equals("templateText")) {
         checkText(scalar.text(), scalar.place(), values);
       }
     }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,12 @@ public final class AddressBook {
   private final Map<InetAddress, String> names = new HashMap<>();
   private final Queue<String> oldestFirst = new ArrayDeque<>();
   private int next;
+  private Consumer<String> watcher = name -> {};
+
+  /** Tells of each name as it is numbered. Asking a new book for them in that order restores it. */
+  public synchronized void onNew(Consumer<String> action) {
+    watcher = action;
+  }
 
   /** The IPv4 and then the IPv6 address of a normalized name. A full book reuses its oldest. */
   public synchronized List<InetAddress> addressesOf(String name) {
@@ -43,6 +50,7 @@ public final class AddressBook {
     addresses.put(name, fresh);
     fresh.forEach(address -> names.put(address, name));
     oldestFirst.add(name);
+    watcher.accept(name);
     return fresh;
   }
 

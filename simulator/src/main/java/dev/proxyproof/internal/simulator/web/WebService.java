@@ -48,6 +48,11 @@ public final class WebService implements Service {
   }
 
   @Override
+  public boolean speaksHttp2() {
+    return true;
+  }
+
+  @Override
   public Set<Integer> ports() {
     Set<Integer> ports = new TreeSet<>(Service.super.ports());
     sites.keySet().forEach(pattern -> ports.add(pattern.port()));

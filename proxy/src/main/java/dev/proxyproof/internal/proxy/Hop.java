@@ -1,0 +1,53 @@
+package dev.proxyproof.internal.proxy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.net.ServerUrl;
+import dev.proxyproof.internal.policy.ProxySettings;
+import io.netty.handler.codec.http.HttpHeaders;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real server that the lab dials.
+ *
+ * @param prefix goes before each request's path
+ * @param listed the entries that permit the dial
+ * @param parent the proxy to go through
+ */
+record Hop(
+    Endpoint server,
+    boolean secure,
+    String prefix,
+    @Nullable String userinfo,
+    List<HostPattern> listed,
+    @Nullable ServerUrl parent) {
+
+  static Hop upstream(Endpoint target, String scheme, ProxySettings proxy) {
+    // To a parent, loopback would mean its own machine.
+    ServerUrl parent = Hosts.isLoopback(target.host()) ? null : proxy.parent();
+    return new Hop(target, scheme.equals("https"), "", null, proxy.upstream(), parent);
+  }
+
+  /** A server whose URL the scenario gives, which is an entry of its own. */
+  static Hop to(ServerUrl url) {
+    List<HostPattern> own = List.of(HostPattern.parse(url.endpoint().toString()));
+    return new Hop(url.endpoint(), url.isSecure(), url.path(), url.userinfo(), own, null);
+  }
+
+  /** The hop that the socket goes to. */
+  Hop first() {
+    return parent == null ? this : to(parent);
+  }
+
+  /** Sets the header to the URL's Basic credentials, if it has any. */
+  void authorize(HttpHeaders headers, String name) {
+    if (userinfo != null) {
+      headers.set(name, "Basic " + Base64.getEncoder().encodeToString(userinfo.getBytes(UTF_8)));
+    }
+  }
+}

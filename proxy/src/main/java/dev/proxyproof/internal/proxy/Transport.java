@@ -1,0 +1,86 @@
+package dev.proxyproof.internal.proxy;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.SslHandler;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+
+/** Epoll where it loads, since the sandbox needs it, and NIO everywhere else. */
+final class Transport {
+  private static final boolean EPOLL =
+      System.getProperty("os.name").equals("Linux") && Epoll.isAvailable();
+
+  static {
+    // Netty would search the network interfaces for these, and warn where there is only loopback.
+    // In the published jar the names are relocated, so the user's own Netty is not touched.
+    System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
+    System.getProperties().putIfAbsent("io.netty.processId", "1");
+  }
+
+  private Transport() {}
+
+  static IoHandlerFactory loops() {
+    return EPOLL ? EpollLoop.factory() : NioIoHandler.newFactory();
+  }
+
+  static ServerChannel listener(InetAddress address) {
+    SocketProtocolFamily family =
+        address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
+    return EPOLL
+        ? new EpollServerSocketChannel(family)
+        : new NioServerSocketChannel(java.nio.channels.spi.SelectorProvider.provider(), family);
+  }
+
+  static Channel socket() {
+    return EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
+  }
+
+  /** Closes with a TCP reset, past any handler that would close politely. */
+  static void reset(Channel channel) {
+    if (channel.isOpen()) {
+      channel.config().setOption(ChannelOption.SO_LINGER, 0);
+      close(channel);
+    }
+  }
+
+  /** Closes at once, without TLS's or HTTP/2's farewell. */
+  static void close(Channel channel) {
+    ChannelHandlerContext first = channel.pipeline().firstContext();
+    if (first == null) {
+      channel.close();
+    } else {
+      first.close();
+    }
+  }
+
+  /** Sends all that was written, then the end of the stream, and then runs the action. */
+  static void shutdownOutput(Channel channel, Runnable then) {
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    channel
+        .writeAndFlush(Unpooled.EMPTY_BUFFER)
+        .addListener(
+            written -> {
+              ChannelFuture notified =
+                  tls == null || !written.isSuccess()
+                      ? channel.newSucceededFuture()
+                      : tls.closeOutbound();
+              notified.addListener(
+                  sent ->
+                      ((DuplexChannel) channel).shutdownOutput().addListener(shut -> then.run()));
+            });
+  }
+}
