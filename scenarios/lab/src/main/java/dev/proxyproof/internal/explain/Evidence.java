@@ -1,12 +1,15 @@
 package dev.proxyproof.internal.explain;
 
+import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,14 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What a journal says around its attempts, kept for remedies. Its size is bounded. */
 public final class Evidence implements Consumer<Entry> {
+  /** The kind of entry in which a workload of our own says why it takes a route. */
+  private static final String ADVICE = "advice";
+
   private static final int MAX_HOSTS = 2000;
+  private static final int MAX_USER_AGENTS = 16;
   private static final int MAX_LOOKUP_NOTES = 20;
 
   private final Map<String, Facts> hosts = new LinkedHashMap<>();
   private final Set<String> userAgents = new LinkedHashSet<>();
   private Map<String, String> settings = Map.of();
   private @Nullable Attempt stray;
-  private @Nullable Attempt proxyFailure;
+  private boolean sawProxied;
   private long lastAuthenticated;
 
   /** What is known of one host. Each attempt is the first of its sort. */
@@ -34,7 +41,7 @@ public final class Evidence implements Consumer<Entry> {
     @Nullable Attempt proxyFailure;
     @Nullable Attempt redirectedFrom;
     Entry.@Nullable Dns lookup;
-    @Nullable String userAgent;
+    final Map<String, String> adviceByRoute = new HashMap<>();
     long lastAuthenticated;
   }
 
@@ -47,14 +54,21 @@ public final class Evidence implements Consumer<Entry> {
       facts.lookup = facts.lookup == null ? dns : facts.lookup;
     } else if (entry instanceof Attempt attempt) {
       attempt(attempt);
+    } else if (entry instanceof Entry.Event event && event.kind().equals(ADVICE)) {
+      advice(event.fields());
+    }
+  }
+
+  private void advice(Map<String, String> fields) {
+    String host = fields.get("host");
+    String route = fields.get("route");
+    String remedy = fields.get("remedy");
+    if (host != null && route != null && remedy != null && Words.find(Route.class, route) != null) {
+      kept(Hosts.normalize(host)).adviceByRoute.putIfAbsent(route, remedy);
     }
   }
 
   private void attempt(Attempt attempt) {
-    boolean failed = attempt.route() == Route.PROXY && isFailure(attempt);
-    if (failed && proxyFailure == null) {
-      proxyFailure = attempt;
-    }
     if (attempt.host() == null) {
       stray = stray == null || stray.has(Cause.SILENT) ? attempt : stray;
       return;
@@ -62,21 +76,19 @@ public final class Evidence implements Consumer<Entry> {
     Facts facts = kept(attempt.host());
     if (attempt.route() == Route.PROXY && facts.proxied == null) {
       facts.proxied = attempt;
+      sawProxied = true;
     } else if (attempt.route() == Route.DIRECT && facts.direct == null) {
       facts.direct = attempt;
     }
-    if (failed && facts.proxyFailure == null) {
+    if (attempt.route() == Route.PROXY && isFailure(attempt) && facts.proxyFailure == null) {
       facts.proxyFailure = attempt;
     }
     if ("ok".equals(attempt.detail(Detail.AUTH))) {
       facts.lastAuthenticated = attempt.seq();
       lastAuthenticated = attempt.seq();
     }
-    if (attempt.userAgent() != null) {
-      facts.userAgent = attempt.userAgent();
-      if (userAgents.size() < 16) {
-        userAgents.add(attempt.userAgent());
-      }
+    if (attempt.userAgent() != null && userAgents.size() < MAX_USER_AGENTS) {
+      userAgents.add(attempt.userAgent());
     }
     redirect(attempt);
   }
@@ -93,7 +105,7 @@ public final class Evidence implements Consumer<Entry> {
 
   private static boolean isFailure(Attempt attempt) {
     return switch (attempt.outcome()) {
-      case FAULT, DENIED, UNREACHABLE -> true;
+      case FAULT, DENIED, UNREACHABLE, TLS_FAILED -> true;
       default -> false;
     };
   }
@@ -149,8 +161,12 @@ public final class Evidence implements Consumer<Entry> {
     return stray;
   }
 
-  /** The first time that the proxy failed a client, for any host. */
-  @Nullable Attempt proxyFailure() {
-    return proxyFailure;
+  boolean sawProxied() {
+    return sawProxied;
+  }
+
+  /** The workload's own account of why it took this attempt's route. */
+  @Nullable String advice(Attempt attempt) {
+    return of(attempt.host()).adviceByRoute.get(Words.of(attempt.route()));
   }
 }

@@ -10,6 +10,7 @@ import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.Folder;
 import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.report.html.HtmlReport;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.verdict.JournalFiles;
@@ -112,13 +113,17 @@ public final class Outputs implements AutoCloseable {
       String title, Definition definition, Verdict verdict, Consumer<Consumer<Entry>> replay) {
     String name = definition.caseName() == null ? title : title + ": " + definition.caseName();
     Map<String, @Nullable Object> json = verdict.json();
-    json.put("scenario", title);
+    json.put("title", title);
+    if (definition.scenario().description() != null) {
+      json.put("description", definition.scenario().description());
+    }
     if (definition.caseName() != null) {
       json.put("case", definition.caseName());
     }
     write(VERDICT, Json.writeIndented(json) + "\n");
     write("junit.xml", JunitXml.of(name, verdict));
     write("summary.md", Summary.of(name, verdict));
+    HtmlReport.write(folder, title, List.of(new HtmlReport.Run(definition, verdict, replay)));
   }
 
   private void write(String name, String text) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +59,7 @@ public final class Evaluator implements Consumer<Entry> {
     ledger = new Ledger(rules);
     fetches = new Fetches(fetch -> enter(fetch, ledger));
     runs = new RunLog(scenario, scope);
-    nodes = new NodeRoll(scenario);
+    nodes = new NodeRoll(scenario.kubernetes());
   }
 
   /** Subscribes a new evaluator to a journal that has no entries yet. */
@@ -99,7 +100,8 @@ public final class Evaluator implements Consumer<Entry> {
     }
     return finding.rule() == 0
         || finding.code() == Code.JOURNAL_INCOMPLETE
-        || finding.code() == Code.BLIND_SPOT;
+        || finding.code() == Code.BLIND_SPOT
+        || finding.code() == Code.INVALID_CONFIG;
   }
 
   /** Makes verdicts fail once any sink of this journal has missed an entry. */
@@ -183,30 +185,38 @@ public final class Evaluator implements Consumer<Entry> {
     return ruling != null && ruling.violation() != null;
   }
 
+  private Verdict.RuleResult result(int rule, Ledger all, List<Finding> findings) {
+    boolean met = all.satisfied(rule) > 0 || !rules.get(rule).required();
+    boolean kept = findings.stream().noneMatch(finding -> finding.rule() == rule);
+    return new Verdict.RuleResult(rules.get(rule), all.satisfied(rule), met && kept);
+  }
+
   private Verdict conclude(boolean finished) {
     Ledger all = ledger.copy();
     fetches.open().forEach(fetch -> enter(fetch, all));
     Remedies remedies = new Remedies(scenario, evidence);
-    List<Finding> findings = new RouteFindings(rules, all, evidence, remedies).list();
-    findings.addAll(runs.findings(finished));
+    RouteFindings routes = new RouteFindings(rules, all, evidence, remedies);
+    List<Finding> findings = routes.list();
+    for (Finding finding : runs.findings(finished)) {
+      findings.add(finding.code() == Code.WORKLOAD_FAILED ? routes.withCause(finding) : finding);
+    }
     RuntimeException failure = watched == null ? null : watched.failure();
     if (failure != null) {
       String message = "an entry was not recorded: " + failure.getMessage();
       String remedy = "make room where --out points, then run again";
       findings.add(Finding.ofRun(Code.JOURNAL_INCOMPLETE, message, remedy, List.of()));
     }
-    findings.addAll(nodes.missing(findings));
-    findings.sort(Comparator.comparing(Finding::code));
-    List<Verdict.RuleResult> results = new ArrayList<>();
-    for (int i = 0; i < rules.size(); i++) {
-      int index = i;
-      boolean met = all.satisfied(i) > 0 || !rules.get(i).required();
-      boolean kept = findings.stream().noneMatch(finding -> finding.rule() == index);
-      results.add(new Verdict.RuleResult(rules.get(i), all.satisfied(i), met && kept));
+    findings.addAll(nodes.missing(judge, remedies));
+    if (all.proxied() + all.direct() == 0
+        && findings.stream().anyMatch(finding -> finding.code() == Code.INVALID_CONFIG)) {
+      // The failed checks stopped the run, and are all that there is to say.
+      findings.removeIf(finding -> finding.code() == Code.NOT_SEEN);
     }
+    findings.sort(Comparator.comparing(Finding::code));
+
     return new Verdict(
         List.copyOf(findings),
-        List.copyOf(results),
+        IntStream.range(0, rules.size()).mapToObj(i -> result(i, all, findings)).toList(),
         all.rows(),
         all.unlisted(),
         all.proxied(),

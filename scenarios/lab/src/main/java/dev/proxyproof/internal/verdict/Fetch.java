@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending ended) {
   private static final int SWITCHING_PROTOCOLS = 101;
+  private static final Rule ANYTHING = Rule.of(HostPattern.parse("*"), Rule.Via.ANY);
 
   /** Whether it is what the rule asks for. Host, path and route are the caller's to check. */
   boolean isAskedBy(Rule rule) {
@@ -48,14 +50,30 @@ public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending end
     return attempt.outcome() == Outcome.SERVED || attempt.outcome() == Outcome.FORWARDED;
   }
 
+  /** Whether it satisfies a rule that asks for nothing special. */
+  public boolean isCompleted() {
+    return isAskedBy(ANYTHING);
+  }
+
+  /** Whether the client can have had no use of it. */
+  boolean isFailure() {
+    return !isAnswered() || attempt.status() >= 400 || isCut();
+  }
+
+  /** How it ended, if that was before it was whole. */
+  Entry.@Nullable Ending cut() {
+    return isCut() ? ended : null;
+  }
+
   /** Whether it ended before it was whole. */
   public boolean isCut() {
     if (ended == null || attempt.status() == SWITCHING_PROTOCOLS) {
       return false;
     }
-    // Pools keep a tunnel open after its last fetch, so the lab's closing it proves nothing.
-    boolean pooled = attempt.kind() != Attempt.Kind.REQUEST && ended == Entry.Ending.STOPPED;
-    return ended != Entry.Ending.COMPLETE && !pooled;
+    // Pools keep a tunnel open after its last fetch, so the way that it is left proves nothing.
+    return attempt.kind() == Attempt.Kind.REQUEST
+        ? ended != Entry.Ending.COMPLETE
+        : ended == Entry.Ending.TRUNCATED || ended == Entry.Ending.IDLE;
   }
 
   /** Whether ending the workload now could cut it. */

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.EntryReader;
+import dev.proxyproof.internal.state.StoredJournal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Reader;
@@ -41,7 +42,10 @@ public final class JournalFiles {
     this.damage = damage;
   }
 
-  /** Gives the files to an evaluator, whose verdict a damaged line then fails. */
+  /**
+   * Gives the files to an evaluator, whose verdict a damaged line then fails. A folder is a state
+   * folder, or one that {@code --out} filled.
+   */
   public static void evaluate(List<Path> files, Evaluator evaluator) {
     evaluate(files, evaluator, entry -> {});
   }
@@ -61,7 +65,38 @@ public final class JournalFiles {
     new JournalFiles(sink, name -> {}, what -> {}).read(files);
   }
 
-  private void read(List<Path> files) {
+  private void read(List<Path> paths) {
+    List<Path> files = new ArrayList<>();
+    for (Path path : paths) {
+      Path inside = path.resolve("journal.jsonl");
+      if (!Files.isDirectory(path)) {
+        files.add(path);
+      } else if (Files.exists(inside)) {
+        files.add(inside);
+      } else {
+        readState(path);
+      }
+    }
+    readFiles(files);
+  }
+
+  private void readState(Path folder) {
+    nextJournal.accept(folder.toString());
+    last = 0;
+    try {
+      StoredJournal.read(folder, this::pass);
+    } catch (BadInput e) {
+      if (last == 0) {
+        throw e;
+      }
+      damage.accept(e.getMessage());
+    }
+    if (last == 0) {
+      damage.accept(folder + " holds no journal entry");
+    }
+  }
+
+  private void readFiles(List<Path> files) {
     List<Segment> left = segments(files);
     while (!left.isEmpty()) {
       Segment segment = left.get(0);
@@ -137,6 +172,10 @@ public final class JournalFiles {
       damage.accept(e.getMessage());
       return;
     }
+    pass(entry);
+  }
+
+  private void pass(Entry entry) {
     last = entry.seq();
     sink.accept(entry);
   }

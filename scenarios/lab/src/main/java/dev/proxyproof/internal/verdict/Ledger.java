@@ -38,6 +38,7 @@ final class Ledger {
   private final Map<Integer, Tally> misses = new HashMap<>();
   private final Map<Topic, Tally> topics = new LinkedHashMap<>();
   private final Map<Look, Repeats> rows = new LinkedHashMap<>();
+  private @Nullable Fetch lastFailure;
   private long unlisted;
   private long proxied;
   private long direct;
@@ -54,6 +55,7 @@ final class Ledger {
     misses.forEach((rule, tally) -> copy.misses.put(rule, tally.copy()));
     topics.forEach((topic, tally) -> copy.topics.put(topic, tally.copy()));
     copy.rows.putAll(rows);
+    copy.lastFailure = lastFailure;
     copy.unlisted = unlisted;
     copy.proxied = proxied;
     copy.direct = direct;
@@ -65,6 +67,9 @@ final class Ledger {
     Judge.Ruling ruling = judge.judge(attempt);
     if (ruling != null || attempt.route() == Route.PROXY) {
       list(fetch, ruling == null ? null : ruling.violation());
+    }
+    if (fetch.isFailure() && (lastFailure == null || lastFailure.attempt().seq() < attempt.seq())) {
+      lastFailure = fetch;
     }
     if (attempt.detail(Detail.CREDENTIAL_LEAK) != null) {
       note(Code.CREDENTIAL_LEAK, fetch);
@@ -153,6 +158,10 @@ final class Ledger {
 
   private static Verdict.Row row(Look look, long count) {
     return new Verdict.Row(look.route(), look.fetch(), look.result(), look.violation(), count);
+  }
+
+  @Nullable Fetch lastFailure() {
+    return lastFailure;
   }
 
   long unlisted() {

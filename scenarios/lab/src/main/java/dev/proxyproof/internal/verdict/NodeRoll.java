@@ -1,49 +1,94 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.explain.Remedies;
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
-import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.kubernetes.KubernetesSettings;
+import dev.proxyproof.journal.Route;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Which of the expected nodes have asked the Kubernetes API to join. */
+/** Which of the expected nodes have asked the Kubernetes API to join, and what stopped the rest. */
 final class NodeRoll implements Consumer<Entry> {
-  private final Set<String> absent = new LinkedHashSet<>();
-  private final boolean expectsAny;
+  private static final Set<String> ASKING = Set.of("client-csr", "serving-csr", "registered");
 
-  NodeRoll(Scenario scenario) {
-    if (scenario.kubernetes() != null) {
-      absent.addAll(scenario.kubernetes().expectedNodes());
+  private final @Nullable KubernetesSettings cluster;
+  private final Set<String> absent = new LinkedHashSet<>();
+  private final Map<String, Attempt> lastFailures = new HashMap<>();
+
+  NodeRoll(@Nullable KubernetesSettings cluster) {
+    this.cluster = cluster;
+    if (cluster != null) {
+      absent.addAll(cluster.expectedNodes());
     }
-    expectsAny = !absent.isEmpty();
   }
 
   @Override
   public void accept(Entry entry) {
-    if (entry instanceof Entry.Event event && event.kind().equals(Entry.Event.NODE)) {
+    if (cluster == null || absent.isEmpty()) {
+      return;
+    }
+    if (entry instanceof Entry.Event event
+        && event.kind().equals(Entry.Event.NODE)
+        && ASKING.contains(event.fields().getOrDefault("step", ""))) {
       absent.remove(event.fields().get("name"));
+    } else if (entry instanceof Attempt attempt && new Fetch(attempt, true, null).isFailure()) {
+      String node = cluster.nodeBehind(attempt);
+      if (node != null) {
+        lastFailures.put(node, attempt);
+      }
     }
   }
 
   boolean expectsAny() {
-    return expectsAny;
+    return cluster != null && !cluster.nodes().isEmpty();
   }
 
   boolean isComplete() {
     return absent.isEmpty();
   }
 
-  List<Finding> missing(List<Finding> others) {
+  List<Finding> missing(Judge judge, Remedies remedies) {
+    return absent.stream().map(node -> finding(node, judge, remedies)).toList();
+  }
+
+  private Finding finding(String node, Judge judge, Remedies remedies) {
+    String message = "node " + node + " never asked to join";
+    Attempt attempt = lastFailures.get(node);
+    if (attempt == null) {
+      String remedy =
+          "no failed attempt could be traced to it; check that it started, the name that it gives,"
+              + " and its address under kubernetes.nodes";
+      return Finding.ofRun(Code.NODE_MISSING, message, remedy, List.of());
+    }
+    Fetch fetch = new Fetch(attempt, true, null);
+    Judge.Ruling ruling = judge.judge(attempt);
+    Code violation = ruling == null ? null : ruling.violation();
     String remedy =
-        others.stream()
-            .filter(finding -> finding.isError() && finding.host() != null)
-            .findFirst()
-            .map(finding -> "fix this first: " + finding.message())
-            .orElse("no route failed; check that the node started, and the name that it gives");
-    return absent.stream()
-        .map(name -> "node " + name + " never asked to join")
-        .map(message -> Finding.ofRun(Code.NODE_MISSING, message, remedy, List.of()))
-        .toList();
+        violation == Code.BYPASS
+            ? remedies.bypass(attempt)
+            : violation == Code.UNEXPECTED_PROXY
+                ? remedies.proxied(attempt, null)
+                : remedies.failure(attempt);
+    return new Finding(
+        Code.NODE_MISSING,
+        attempt.host(),
+        "%s: it tried %s %s, which ended as %s"
+            .formatted(
+                message,
+                fetch.target(),
+                attempt.route() == Route.PROXY ? "through the proxy" : "directly",
+                fetch.result()),
+        null,
+        Remedies.caller(attempt),
+        remedy,
+        List.of(attempt.seq()),
+        1,
+        Finding.NO_RULE);
   }
 }

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.explain.Evidence;
 import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
@@ -7,6 +8,7 @@ import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -152,10 +154,31 @@ final class RouteFindings {
                 rule.subject(), Printable.of(last.what(), 200), last.result(), times(misses)),
         rule.demand(),
         Remedies.caller(last.attempt()),
-        remedies.notCompleted(rule, last.attempt(), last.isCut() ? last.ended() : null),
+        remedies.notCompleted(rule, last.attempt(), last.cut()),
         misses.entries(),
         misses.count(),
         index);
+  }
+
+  /** A failed workload's finding, with the last fetch that failed it where there was one. */
+  Finding withCause(Finding failed) {
+    Fetch last = ledger.lastFailure();
+    if (last == null
+        || (last.attempt().outcome() == Outcome.AUTH_REQUIRED
+            && evidence.authenticatedAfter(last.attempt()))) {
+      return failed;
+    }
+    Judge.Ruling ruling = new Judge(rules).judge(last.attempt());
+    String cause =
+        ruling != null && ruling.violation() != null
+            ? "fix the " + Words.of(ruling.violation()) + " first"
+            : remedies.failure(last.attempt(), last.cut());
+    return Finding.ofRun(
+        failed.code(),
+        "%s; its last failed fetch was %s (%s)"
+            .formatted(failed.message(), Printable.of(last.what(), 200), last.result()),
+        cause + ". Otherwise " + failed.remedy(),
+        failed.entries());
   }
 
   private Finding localDns(Entry.Dns lookup) {

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,9 +31,11 @@ final class RunLog implements Consumer<Entry> {
   private final Map<String, Finding> findings = new LinkedHashMap<>();
   private final Set<String> placements = new LinkedHashSet<>();
   private final Set<String> blindSpots = new LinkedHashSet<>();
+  private final Set<String> ownDamage = new HashSet<>();
   private String name = "the journal";
   private long last;
   private boolean started;
+  private boolean endedInScope;
   private Entry.@Nullable Start running;
 
   RunLog(Scenario scenario, Scope scope) {
@@ -51,7 +54,10 @@ final class RunLog implements Consumer<Entry> {
               : " goes from entry " + last + " to " + entry.seq();
       damaged(name + gap, WHOLE_JOURNAL, List.of(entry.seq()));
     }
-    started &= !anew;
+    if (anew) {
+      started = false;
+      ownDamage.clear();
+    }
     last = entry.seq();
     if (entry instanceof Entry.Start start) {
       begin(start);
@@ -67,6 +73,8 @@ final class RunLog implements Consumer<Entry> {
     if (last != 0) {
       loose(true).forEach(this::add);
     }
+    endedInScope |= running != null;
+    ownDamage.clear();
     name = nextName;
     last = 0;
     started = false;
@@ -74,12 +82,22 @@ final class RunLog implements Consumer<Entry> {
   }
 
   void damaged(String message, String remedy, List<Long> entries) {
-    add(Finding.ofRun(Code.JOURNAL_INCOMPLETE, message, remedy, entries));
+    if (add(Finding.ofRun(Code.JOURNAL_INCOMPLETE, message, remedy, entries))) {
+      ownDamage.add(message);
+    }
   }
 
   List<Finding> findings(boolean finished) {
     List<Finding> all = new ArrayList<>(findings.values());
     all.addAll(loose(finished));
+    if (all.isEmpty() && running == null && !endedInScope) {
+      all.add(
+          Finding.ofRun(
+              Code.JOURNAL_INCOMPLETE,
+              name + " ends before " + scope.since(),
+              "give an earlier --since, or a later journal",
+              List.of(last)));
+    }
     return all;
   }
 
@@ -109,13 +127,16 @@ final class RunLog implements Consumer<Entry> {
   }
 
   private void begin(Entry.Start start) {
-    if (running != null && scope.includes(start.time())) {
+    if (scope.since() != null && !start.time().isAfter(scope.since())) {
+      // Whatever this journal lost so far, it lost before the part that is judged.
+      findings.keySet().removeAll(ownDamage);
+    } else if (running != null) {
       blindness(running).forEach(this::add);
       damaged(
           name + " starts again at entry " + start.seq() + ", and the run before has no end entry",
           "the lab was killed, and missed what happened until its restart;"
               + " judge only the later run with verify --since "
-              + start.time().plusMillis(1),
+              + start.time(),
           List.of(running.seq(), start.seq()));
     }
     started = true;
@@ -130,6 +151,7 @@ final class RunLog implements Consumer<Entry> {
     if (!scope.includes(end)) {
       return;
     }
+    endedInScope = true;
     if (start != null) {
       blindness(start).forEach(this::add);
     }
@@ -189,9 +211,9 @@ final class RunLog implements Consumer<Entry> {
     }
   }
 
-  private void add(Finding finding) {
-    if (findings.values().stream().filter(f -> f.code() == finding.code()).count() < MAX_FINDINGS) {
-      findings.putIfAbsent(finding.message(), finding);
-    }
+  /** False for a repeat, and beyond the limit. */
+  private boolean add(Finding finding) {
+    return findings.values().stream().filter(f -> f.code() == finding.code()).count() < MAX_FINDINGS
+        && findings.putIfAbsent(finding.message(), finding) == null;
   }
 }

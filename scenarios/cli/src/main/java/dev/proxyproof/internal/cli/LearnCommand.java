@@ -1,0 +1,48 @@
+package dev.proxyproof.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.learn.ListFormat;
+import dev.proxyproof.internal.learn.Survey;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Prints the allow list that some runs would have needed. */
+@Command(
+    description =
+        "Prints the hosts and ports that runs asked the proxy for. Bypasses are listed as defects,"
+            + " on standard error too.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  proxyproof learn out/journal.jsonl > learned.yaml",
+      "  proxyproof learn --format squid out/*/journal.jsonl > learned.conf"
+    })
+final class LearnCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "JOURNAL",
+      description = "Journal files or state folders.")
+  private List<Path> journals = List.of();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "scenario (the default), squid or csv.")
+  private ListFormat format = ListFormat.SCENARIO;
+
+  @Override
+  public Integer call() {
+    Survey survey = Survey.of(journals);
+    System.out.writeBytes(format.write(survey).getBytes(UTF_8));
+    if (System.out.checkError()) {
+      throw new CannotRun("the list could not be written to standard output; check where it leads");
+    }
+    survey.remarks().forEach(System.err::println);
+    return Exit.of(survey.isSound());
+  }
+}
