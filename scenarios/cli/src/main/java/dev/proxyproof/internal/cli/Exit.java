@@ -7,6 +7,9 @@ final class Exit {
   static final int BAD_INPUT = 2;
   static final int CANNOT_RUN = 3;
 
+  /** As a shell reports Ctrl-C. */
+  static final int INTERRUPTED = 130;
+
   private Exit() {}
 
   static int of(boolean passed) {

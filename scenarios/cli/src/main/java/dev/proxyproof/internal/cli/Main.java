@@ -82,7 +82,7 @@ public final class Main {
     return (Integer) ((Callable<?>) command).call();
   }
 
-  private static CommandLine parser(Subcommand subcommand, Object command) {
+  static CommandLine parser(Subcommand subcommand, Object command) {
     // Without these, picocli loads SQL and time classes for converters that no command uses.
     System.setProperty("picocli.converters.excludes", "java.sql.*");
     System.setProperty("picocli.disable.closures", "true");
@@ -143,7 +143,7 @@ public final class Main {
     out.println("Shows whether each fetch went through the proxy or around it.\n");
     out.println("Usage: proxyproof COMMAND [OPTIONS]\n");
     for (Subcommand each : Subcommand.values()) {
-      out.printf("  %-8s%s%n", Words.of(each), each.summary());
+      out.printf("  %-12s%s%n", Words.of(each), each.summary());
     }
     out.print(
         """

@@ -15,7 +15,9 @@ enum Subcommand {
   CHECK("CheckCommand", "Check an install-config.yaml, an Ignition config or a scenario."),
   PROBE("ProbeCommand", "Find which proxy variables and NO_PROXY forms a client obeys."),
   LEARN("LearnCommand", "Derive an allow list and rules from journals."),
-  LIST("ListCommand", "List the catalog of scenarios.");
+  LIST("ListCommand", "List the catalog of scenarios."),
+  SCHEMA("SchemaCommand", "Print the JSON Schema of scenario files."),
+  COMPLETION("CompletionCommand", "Print a completion script for bash or zsh.");
 
   private final String className;
   private final String summary;

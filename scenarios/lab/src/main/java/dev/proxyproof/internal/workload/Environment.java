@@ -67,7 +67,8 @@ public final class Environment {
   /** Turns inherited variables, such as a ProcessBuilder's, into the workload's. */
   public void applyTo(Map<String, String> variables) {
     Inherited.dropFrom(variables);
-    variables.putAll(scenario.cloud().environment());
+    variables.putAll(
+        lab.simulators().clouds().environment((name, bytes) -> lab.publish(name, bytes, from)));
     String bundle = trustBundle();
     if (bundle != null) {
       Trust.VARIABLES.forEach(name -> variables.put(name, bundle));

@@ -1,0 +1,120 @@
+package dev.proxyproof.internal.capture;
+
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.proxy.Door;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Records every packet that enters a namespace, but for those exempted: TCP through a direct door,
+ * the rest as blocked attempts. It needs nftables, and CAP_NET_ADMIN over the namespace.
+ */
+public final class Capture implements AutoCloseable {
+  /** Captured packets carry this mark. The placement must route them as local, to {@code lo}. */
+  public static final int MARK = 0x7070;
+
+  private final Namespace namespace;
+  private final List<Channel> doors;
+  private final Sweeper sweeper;
+
+  private Capture(Namespace namespace, List<Channel> doors, Dials dials) {
+    this.namespace = namespace;
+    this.doors = doors;
+    Strays strays = new Strays(dials);
+    sweeper =
+        Sweeper.every(
+            Duration.ofSeconds(1),
+            dials,
+            () ->
+                strays.read(
+                    namespace.run("", "nft", "-j", "-p", "list", "table", "inet", Rules.TABLE)));
+  }
+
+  /**
+   * Loads the rules, in place of any that a killed lab left.
+   *
+   * @param exempt nftables matches for what is no attempt, such as {@code fib daddr type local}
+   * @throws IOException with nft's own message, when the kernel refuses the rules
+   */
+  public static Capture start(LabCore lab, Namespace namespace, Vantage from, List<String> exempt)
+      throws IOException {
+    Dials dials = new Dials(lab, from);
+    return start(lab, namespace, dials, new Door.Direct(dials), exempt);
+  }
+
+  /** For a placement whose door must tell its own canary from the workload. */
+  public static Capture start(
+      LabCore lab, Namespace namespace, Dials dials, Door door, List<String> exempt)
+      throws IOException {
+    List<Channel> doors = new ArrayList<>();
+    try {
+      doors.add(namespace.listen(lab.engine(), door, loopback("127.0.0.1")));
+      if (hasIpv6Loopback(namespace)) {
+        doors.add(namespace.listen(lab.engine(), door, loopback("::1")));
+      }
+      boolean silent = lab.scenario().network().direct() == NetworkSettings.Direct.BLACKHOLE;
+      int port6 = doors.size() > 1 ? port(doors.get(1)) : 0;
+      namespace.run(Rules.table(exempt, port(doors.get(0)), port6, silent), "nft", "-f", "-");
+    } catch (IOException | RuntimeException e) {
+      doors.forEach(each -> each.close().awaitUninterruptibly());
+      throw e;
+    }
+    return new Capture(namespace, doors, dials);
+  }
+
+  /** Containers often have IPv6 switched off. Should such a packet come, it is a blind spot. */
+  private static boolean hasIpv6Loopback(Namespace namespace) throws IOException {
+    return Namespace.kernelHasIpv6()
+        && (!namespace.enter().isEmpty()
+            || Files.readString(Path.of("/proc/self/net/if_inet6"))
+                .contains("0".repeat(31) + "1 "));
+  }
+
+  private static InetSocketAddress loopback(String literal) {
+    return new InetSocketAddress(Objects.requireNonNull(Hosts.literal(literal)), 0);
+  }
+
+  private static int port(Channel door) {
+    return ((InetSocketAddress) door.localAddress()).getPort();
+  }
+
+  /** Records the packets other than TCP that have come so far. Call it before every verdict. */
+  public void drain() {
+    sweeper.now();
+  }
+
+  /** Stops recording and leaves the rules, for a namespace that is about to vanish. */
+  public void abandon() {
+    sweeper.close();
+    doors.forEach(door -> door.close().awaitUninterruptibly());
+  }
+
+  /** Removes the rules too. It does not drain. */
+  @Override
+  public void close() {
+    sweeper.close();
+    try {
+      namespace.run(Rules.removal(), "nft", "-f", "-");
+    } catch (IOException e) {
+      throw new CannotRun(
+          "the capture rules remain ("
+              + e.getMessage()
+              + "); remove them with: nft delete table inet "
+              + Rules.TABLE,
+          e);
+    } finally {
+      abandon();
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.proxyproof.internal.capture;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Draft;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.proxy.Dial;
+import dev.proxyproof.internal.proxy.Door;
+import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Names what a workload dialled. */
+public final class Dials implements Door.Destinations {
+  private final LabCore lab;
+  private final Vantage from;
+
+  public Dials(LabCore lab, Vantage from) {
+    this.lab = lab;
+    this.from = from;
+  }
+
+  @Override
+  public Dial identify(InetSocketAddress local, InetSocketAddress remote) {
+    return name(local);
+  }
+
+  private Dial name(InetSocketAddress dialled) {
+    if (from.proxyAddresses().contains(dialled.getAddress())) {
+      Endpoint target = new Endpoint(from.proxy().host(), dialled.getPort());
+      return new Dial(target, Hosts.text(dialled.getAddress()), List.of());
+    }
+    return lab.resolver(from).identify(dialled, List.of());
+  }
+
+  /**
+   * Records packets that no listener took.
+   *
+   * @param dialled its port is 0 when there is none, or it is not known
+   * @param protocol {@code ip} when it is not known
+   */
+  public void record(InetSocketAddress dialled, String protocol, @Nullable String client) {
+    Dial dial = name(dialled);
+    if (protocol.equals("udp")) {
+      lab.engine().recordDatagram(dial, client);
+      return;
+    }
+    lab.journal()
+        .append(
+            new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
+                .target(dial.target())
+                .outcome(Outcome.BLOCKED)
+                .reason("the lab does not carry this port or protocol")
+                .clientAddress(client)
+                .detail(Detail.PROTOCOL, protocol)
+                .detail(Detail.ADDRESS, dial.address()));
+  }
+
+  /** Fails the verdict, since traffic went where it could not be named in full. */
+  public void blindSpot(String reason, String remedy) {
+    lab.journal().event(Entry.Event.BLIND_SPOT, Map.of("reason", reason, "remedy", remedy));
+  }
+}

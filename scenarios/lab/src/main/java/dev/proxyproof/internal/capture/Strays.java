@@ -1,0 +1,95 @@
+package dev.proxyproof.internal.capture;
+
+import dev.proxyproof.internal.config.Json;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.net.Hosts;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the growth of the counters in {@link Rules} into attempts. */
+final class Strays {
+  /** Of one reading's packets to one target, this many become attempts. */
+  private static final int MAX_REPEATS = 10;
+
+  private final Dials dials;
+  private Map<List<String>, Long> counted = Map.of();
+  private long unnamed;
+
+  Strays(Dials dials) {
+    this.dials = dials;
+  }
+
+  /** Takes the output of {@code nft --json --numeric-protocol list table}. */
+  void read(String listing) {
+    Map<List<String>, Long> now = new LinkedHashMap<>();
+    for (Node object : items(Json.parse(listing, Place.named("nft")), "nftables")) {
+      for (Node element : items(object, "set", "elem")) {
+        List<String> key =
+            items(element, "elem", "val", "concat").stream().map(Strays::text).toList();
+        now.put(key, Long.parseLong(text(at(element, "elem", "counter", "packets"))));
+      }
+      if (object.get("counter") != null) {
+        overflow(Long.parseLong(text(at(object, "counter", "packets"))));
+      }
+    }
+    now.forEach(
+        (key, packets) -> {
+          long before = counted.getOrDefault(key, 0L);
+          // A smaller count belongs to an element that expired and came back.
+          record(key, packets < before ? packets : packets - before);
+        });
+    counted = now;
+  }
+
+  private void record(List<String> key, long packets) {
+    int port = key.size() > 3 ? Integer.parseInt(key.get(3)) : 0;
+    InetSocketAddress dialled =
+        new InetSocketAddress(Objects.requireNonNull(Hosts.literal(key.get(1))), port);
+    for (int i = 0; i < Math.min(packets, MAX_REPEATS); i++) {
+      dials.record(dialled, protocol(key.get(2)), Hosts.normalize(key.get(0)));
+    }
+  }
+
+  private void overflow(long packets) {
+    if (packets > unnamed) {
+      dials.blindSpot(
+          "packets went to more than " + Rules.SET_SIZE + " targets, and the rest are not named",
+          "stop the workload from scanning, or from sending datagrams directly");
+    }
+    unnamed = packets;
+  }
+
+  private static String protocol(String number) {
+    return switch (number) {
+      case "1", "58" -> "icmp";
+      case "6" -> "tcp";
+      case "17" -> "udp";
+      case "132" -> "sctp";
+      default -> "ip-" + number;
+    };
+  }
+
+  private static @Nullable Node at(Node root, String... keys) {
+    Node node = root;
+    for (int i = 0; node != null && i < keys.length; i++) {
+      node = node.get(keys[i]);
+    }
+    return node;
+  }
+
+  private static List<Node> items(Node root, String... keys) {
+    return at(root, keys) instanceof Node.Sequence list ? list.items() : List.of();
+  }
+
+  private static String text(@Nullable Node node) {
+    if (node instanceof Node.Scalar scalar) {
+      return scalar.text();
+    }
+    throw new IllegalArgumentException("nft's listing has an unknown form");
+  }
+}

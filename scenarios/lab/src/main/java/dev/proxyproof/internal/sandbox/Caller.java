@@ -1,0 +1,50 @@
+package dev.proxyproof.internal.sandbox;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.proxyproof.internal.capture.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Who started the lab.
+ *
+ * @param privileged whether it may make namespaces outright; anyone else needs a user namespace
+ */
+record Caller(long user, long group, boolean privileged) {
+  private static final long NET_ADMIN_AND_SYS_ADMIN = 1L << 12 | 1L << 21;
+
+  static Caller current() throws IOException {
+    Map<String, String[]> status = new HashMap<>();
+    for (String line : Files.readAllLines(Path.of("/proc/self/status"), ISO_8859_1)) {
+      String[] fields = line.split("\\s+");
+      status.put(fields[0], fields);
+    }
+    long user = Long.parseLong(field(status, "Uid:", 2));
+    long missing =
+        NET_ADMIN_AND_SYS_ADMIN & ~Long.parseUnsignedLong(field(status, "CapEff:", 1), 16);
+    return new Caller(user, Long.parseLong(field(status, "Gid:", 2)), user == 0 && missing == 0);
+  }
+
+  private static String field(Map<String, String[]> status, String name, int index) {
+    return Objects.requireNonNull(status.get(name), name)[index];
+  }
+
+  /** The words that run a command as this caller again, with no power over its network. */
+  List<String> asItself() {
+    return user == 0
+        ? List.of(
+            Programs.require("setpriv"), "--bounding-set=-net_admin", "--inh-caps=-net_admin", "--")
+        : List.of(
+            Programs.require("unshare"),
+            "--user",
+            "--map-user=" + user,
+            "--map-group=" + group,
+            "--");
+  }
+}

@@ -1,0 +1,118 @@
+package dev.proxyproof.internal.sandbox;
+
+import dev.proxyproof.internal.capture.Namespace;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.net.Hosts;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/**
+ * Two network namespaces and the cable between them. The workload's has a loopback of its own and a
+ * default route. At the other end every address is local, and the lab's sockets listen. Neither has
+ * any other link, so nothing can leave.
+ */
+final class Network implements AutoCloseable {
+  static final String GATEWAY = "198.18.0.1";
+  static final String DNS = "198.18.0.2";
+  static final String WORKLOAD = "198.18.0.10";
+  static final String GATEWAY_6 = "2001:2::1";
+  static final String WORKLOAD_6 = "2001:2::a";
+
+  /** Both ends have it and use no ARP, so that each accepts whatever the other sends. */
+  static final String MAC = "02:00:c6:12:00:01";
+
+  private static final String FAR_END =
+      """
+      route add default dev lab0
+      route add local default dev lo table 100
+      rule add iif lab0 lookup 100
+      """;
+
+  /**
+   * The rules let a workload bind any IPv4 source address, so that one script can play several
+   * nodes, while only loopback and its own address are delivered at home.
+   */
+  private static final String NEAR_END =
+      """
+      link set lo up
+      link set eth0 arp off up
+      address add %1$s/32 dev eth0
+      route add default via %2$s dev eth0 onlink
+      rule add pref 1 iif eth0 lookup local
+      rule add pref 2 to 127.0.0.0/8 lookup local
+      rule add pref 3 to %1$s lookup local
+      rule del pref 0
+      """;
+
+  final Caller caller;
+  final Holder far;
+  final Holder near;
+  final RemoteSockets sockets;
+  private final Resources resources;
+
+  private Network(Resources resources) throws IOException {
+    this.resources = resources;
+    caller = Caller.current();
+    Path folder = resources.add(Folder.temporary()).get();
+    far = resources.add(Holder.first(caller));
+    sockets = resources.add(new RemoteSockets(far, folder));
+    near = resources.add(far.sibling());
+  }
+
+  static Network create() {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      throw new CannotRun(
+          "the sandbox needs Linux; here, give the scenario a run.image, test in the JVM with"
+              + " @ProxyLab, or point clients at 'proxyproof serve'");
+    }
+    Resources resources = new Resources();
+    try {
+      Network network = new Network(resources);
+      network.connect();
+      return network;
+    } catch (IOException | RuntimeException e) {
+      resources.close();
+      throw e instanceof IOException io ? Refusals.ofNamespaces(io) : (RuntimeException) e;
+    }
+  }
+
+  private void connect() throws IOException {
+    far.ip(
+        "-4",
+        "link set lo up\n"
+            + ("link add lab0 index 3 address " + MAC + " type veth")
+            + (" peer name eth0 index 2 address " + MAC + " netns " + near.pid())
+            + "\nlink set lab0 arp off up\n"
+            + ("address add " + GATEWAY + "/32 dev lab0\naddress add " + DNS + "/32 dev lab0\n")
+            + FAR_END);
+    near.ip("-4", NEAR_END.replace("%1$s", WORKLOAD).replace("%2$s", GATEWAY));
+    if (Namespace.kernelHasIpv6()) {
+      far.ip("-6", "address add " + GATEWAY_6 + "/128 dev lab0 nodad\n" + FAR_END);
+      near.ip(
+          "-6",
+          ("address add " + WORKLOAD_6 + "/128 dev eth0 nodad\n")
+              + ("route add default via " + GATEWAY_6 + " dev eth0 onlink\n"));
+    }
+  }
+
+  /** Comes last, since the kernel takes no gateway that counts as local. */
+  void allowAnySource() throws IOException {
+    near.ip("-4", "route add local default dev lo table local\n");
+  }
+
+  Namespace lab() {
+    return new Namespace(far.enter(), sockets);
+  }
+
+  static InetSocketAddress at(String literal, int port) {
+    return new InetSocketAddress(Objects.requireNonNull(Hosts.literal(literal)), port);
+  }
+
+  @Override
+  public void close() {
+    resources.close();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.proxyproof.internal.sandbox;
+
+import dev.proxyproof.internal.config.Durations;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.proxy.LabThread;
+import dev.proxyproof.internal.scenario.RunSettings;
+import dev.proxyproof.internal.workload.Environment;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs commands, one at a time, in a network whose only neighbour is a lab. The caller brackets
+ * them with the lab's {@code begin} and {@code end}, and closes this before the lab.
+ */
+public final class Sandbox implements AutoCloseable {
+  public static final String PLACEMENT = "sandbox";
+
+  /**
+   * How a command ended.
+   *
+   * @param exit null when the lab ended it; 128 and the signal's number when a signal did
+   * @param leftChildren whether children outlived it by more than {@code run.linger}, and were
+   *     ended
+   */
+  public record Result(@Nullable Integer exit, Entry.Stop stop, boolean leftChildren) {}
+
+  private CompletableFuture<Network> network = build();
+  private @Nullable Doors doors;
+  private boolean spent;
+
+  private Sandbox() {}
+
+  /** Starts making the namespaces, beside whatever the caller does next. Failures show on use. */
+  public static Sandbox prepare() {
+    return new Sandbox();
+  }
+
+  private static CompletableFuture<Network> build() {
+    return CompletableFuture.supplyAsync(
+        Network::create, task -> new LabThread("sandbox", task).start());
+  }
+
+  /** Rejects a command that is missing, or that the sandbox could not see into. */
+  public static void check(LabCore lab, Job job) {
+    Environment environment = new Environment(lab, Vantage.ENCLOSED);
+    environment.writeFiles();
+    CommandCheck.check(job, variables(environment, job).get("PATH"));
+  }
+
+  private static Map<String, String> variables(Environment environment, Job job) {
+    Map<String, String> variables = new LinkedHashMap<>(System.getenv());
+    environment.applyTo(variables);
+    job.changes.accept(variables);
+    return variables;
+  }
+
+  /** Opens the lab's doors in the sandbox and proves capture. Returns the blind spots. */
+  public synchronized List<String> attach(LabCore lab) {
+    List<String> blindSpots = new ArrayList<>(doors(lab).blindSpots());
+    blindSpots.add(
+        "children are ended when they outlive the command by "
+            + Durations.format(lab.scenario().run().linger()));
+    return blindSpots;
+  }
+
+  private Doors doors(LabCore lab) {
+    if (doors == null || !doors.canServe(lab)) {
+      if (spent) {
+        close();
+        network = build();
+      }
+      spent = true;
+      doors = Doors.open(lab, network());
+    }
+    return doors;
+  }
+
+  private Network network() {
+    try {
+      return network.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /**
+   * Runs a command to its end with the scenario's {@code run} settings. When this returns, none of
+   * its processes is left and all that they sent is in the journal. An interrupt ends it early.
+   */
+  public synchronized Result run(LabCore lab, Job job) {
+    Environment environment = new Environment(lab, Vantage.ENCLOSED);
+    environment.writeFiles();
+    Map<String, String> variables = variables(environment, job);
+    CommandCheck.check(job, variables.get("PATH"));
+    Doors open = doors(lab);
+    Vantage before = lab.vantage();
+    // Templates that the lab serves meanwhile must name the proxy as the workload knows it.
+    lab.vantage(Vantage.ENCLOSED);
+    RunSettings run = lab.scenario().run();
+    boolean interrupted = false;
+    try (Folder folder = Folder.temporary()) {
+      Workload workload =
+          new Workload(network(), job, variables, environment.trustBundle(), folder);
+      try (workload) {
+        return workload.await(
+            job, Objects.requireNonNullElse(job.timeout, run.timeout()), run.linger());
+      } finally {
+        interrupted = workload.wasInterrupted();
+      }
+    } catch (IOException e) {
+      throw new CannotRun("the workload could not be started (" + e.getMessage() + ")", e);
+    } finally {
+      open.drain();
+      if (!before.equals(Vantage.ENCLOSED)) {
+        lab.vantage(before);
+      }
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (doors != null) {
+      doors.close();
+      doors = null;
+    }
+    spent = true;
+    Network made = network.exceptionally(failure -> null).join();
+    if (made != null) {
+      made.close();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.proxyproof.internal.sandbox;
+
+import dev.proxyproof.internal.capture.Dials;
+import dev.proxyproof.internal.capture.Namespace;
+import dev.proxyproof.internal.capture.Sweeper;
+import dev.proxyproof.internal.net.Hosts;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Notices, without nftables, what goes to ports that the lab does not listen on. Only served ports
+ * are routed through the gateway. For all else the kernel asks on the link who has the address,
+ * nobody answers, and the question stays in its neighbour table.
+ */
+final class Unserved implements Sweeper.Sweep {
+  private static final String SYN_SENT = "02";
+
+  private final Holder near;
+  private final Dials dials;
+  private final Set<InetAddress> noticed = new HashSet<>();
+  private final Set<String> sockets = new HashSet<>();
+
+  Unserved(Holder near, Dials dials) {
+    this.near = near;
+    this.dials = dials;
+  }
+
+  /** Changes the workload's routes to that effect. */
+  static void divert(Holder near, Set<Integer> ports, boolean proxy) throws IOException {
+    String own =
+        ("rule add pref 10 to " + Network.DNS + " dport 53 lookup 100\n")
+            + (proxy
+                ? "rule add pref 10 to " + Network.GATEWAY + " ipproto tcp dport 3128 lookup 100\n"
+                : "");
+    near.ip("-4", "link set eth0 arp on\n" + routes(Network.GATEWAY, ports) + own);
+    if (Namespace.kernelHasIpv6()) {
+      near.ip("-6", routes(Network.GATEWAY_6, ports));
+    }
+  }
+
+  private static String routes(String gateway, Set<Integer> ports) {
+    // The gateway's own address would hide packets to it, so the next hop is another.
+    String hop = gateway + "5";
+    StringBuilder commands = new StringBuilder();
+    commands.append(
+        "neigh replace " + hop + " lladdr " + Network.MAC + " dev eth0 nud permanent\n");
+    commands.append("route add default via " + hop + " dev eth0 onlink table 100\n");
+    commands.append("route del default\nroute add default dev eth0\n");
+    ports.forEach(
+        port -> commands.append("rule add pref 10 ipproto tcp dport " + port + " lookup 100\n"));
+    return commands.toString();
+  }
+
+  @Override
+  public void run() throws IOException {
+    for (String family : Namespace.kernelHasIpv6() ? List.of("-4", "-6") : List.of("-4")) {
+      Set<InetAddress> asked = new LinkedHashSet<>();
+      for (String line : near.ip(family, "neigh show dev eth0 nud all\n").split("\n")) {
+        InetAddress address = Hosts.literal(line.split(" ", 2)[0]);
+        if (address != null && !line.contains("PERMANENT") && !isHousekeeping(address)) {
+          asked.add(address);
+        }
+      }
+      if (!asked.isEmpty()) {
+        record(asked);
+      }
+    }
+  }
+
+  /** The groups that a kernel writes to on its own: routers, listener reports, solicited nodes. */
+  private static boolean isHousekeeping(InetAddress address) {
+    String text = Hosts.text(address);
+    return Set.of("ff02::2", "ff02::16", "224.0.0.22").contains(text)
+        || text.startsWith("ff02::1:ff");
+  }
+
+  private void record(Set<InetAddress> asked) throws IOException {
+    Set<InetAddress> named = new HashSet<>();
+    for (String table : Namespace.kernelHasIpv6() ? List.of("tcp", "tcp6") : List.of("tcp")) {
+      for (String line : Files.readAllLines(Path.of("/proc/" + near.pid() + "/net/" + table))) {
+        String[] fields = line.strip().split("\\s+");
+        if (fields[3].equals(SYN_SENT)) {
+          InetSocketAddress dialled = endpoint(fields[2]);
+          if (asked.contains(dialled.getAddress()) && sockets.add(fields[1] + fields[2])) {
+            dials.record(dialled, "tcp", Hosts.text(endpoint(fields[1]).getAddress()));
+            named.add(dialled.getAddress());
+          }
+        }
+      }
+    }
+    boolean first = noticed.isEmpty();
+    for (InetAddress address : asked) {
+      if (noticed.add(address) && !named.contains(address)) {
+        dials.record(new InetSocketAddress(address, 0), "ip", null);
+      }
+    }
+    if (first) {
+      dials.blindSpot(
+          "the workload sent direct traffic whose ports and protocols only nftables can tell",
+          "install nftables (sudo apt install nftables), on a kernel with nft_tproxy");
+    }
+  }
+
+  /** The kernel prints an address as 32-bit words in the processor's byte order. */
+  private static InetSocketAddress endpoint(String field) {
+    String[] parts = field.split(":");
+    ByteBuffer bytes = ByteBuffer.allocate(parts[0].length() / 2).order(ByteOrder.nativeOrder());
+    for (int i = 0; i < parts[0].length(); i += 8) {
+      bytes.putInt(Integer.parseUnsignedInt(parts[0], i, i + 8, 16));
+    }
+    return new InetSocketAddress(Hosts.address(bytes.array()), Integer.parseInt(parts[1], 16));
+  }
+}

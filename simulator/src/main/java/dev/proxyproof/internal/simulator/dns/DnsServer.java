@@ -1,0 +1,144 @@
+package dev.proxyproof.internal.simulator.dns;
+
+import dev.proxyproof.internal.net.Hosts;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.DatagramChannel;
+import io.netty.handler.codec.dns.DatagramDnsQuery;
+import io.netty.handler.codec.dns.DatagramDnsQueryDecoder;
+import io.netty.handler.codec.dns.DatagramDnsResponse;
+import io.netty.handler.codec.dns.DatagramDnsResponseEncoder;
+import io.netty.handler.codec.dns.DefaultDnsRawRecord;
+import io.netty.handler.codec.dns.DefaultDnsResponse;
+import io.netty.handler.codec.dns.DnsOpCode;
+import io.netty.handler.codec.dns.DnsQuery;
+import io.netty.handler.codec.dns.DnsRecord;
+import io.netty.handler.codec.dns.DnsRecordType;
+import io.netty.handler.codec.dns.DnsResponse;
+import io.netty.handler.codec.dns.DnsResponseCode;
+import io.netty.handler.codec.dns.DnsSection;
+import io.netty.handler.codec.dns.TcpDnsQueryDecoder;
+import io.netty.handler.codec.dns.TcpDnsResponseEncoder;
+import io.netty.handler.timeout.ReadTimeoutHandler;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Speaks DNS for a {@link Resolver}, on one datagram channel or one accepted connection. */
+public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
+  /** What every client accepts over UDP (RFC 1035, section 4.2.1). */
+  private static final int MAX_DATAGRAM = 512;
+
+  private static final int IDLE_SECONDS = 30;
+
+  private final Supplier<Resolver> resolver;
+
+  private DnsServer(Supplier<Resolver> resolver) {
+    this.resolver = resolver;
+  }
+
+  public static void serveDatagrams(Channel channel, Supplier<Resolver> resolver) {
+    channel
+        .pipeline()
+        .addLast(
+            new DatagramDnsQueryDecoder(),
+            new DatagramDnsResponseEncoder(),
+            new DnsServer(resolver));
+  }
+
+  public static void serveStream(Channel channel, Supplier<Resolver> resolver) {
+    channel
+        .pipeline()
+        .addLast(
+            new ReadTimeoutHandler(IDLE_SECONDS),
+            new TcpDnsQueryDecoder(),
+            new TcpDnsResponseEncoder(),
+            new DnsServer(resolver));
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, DnsQuery query) {
+    if (!context.channel().isWritable()) {
+      // The client asks faster than it reads. It will ask again.
+      return;
+    }
+    DnsResponse response;
+    SocketAddress client = context.channel().remoteAddress();
+    if (query instanceof DatagramDnsQuery datagram) {
+      client = datagram.sender();
+      response = new DatagramDnsResponse(datagram.recipient(), datagram.sender(), query.id());
+    } else {
+      response = new DefaultDnsResponse(query.id());
+    }
+    response
+        .setOpCode(query.opCode())
+        .setRecursionDesired(query.isRecursionDesired())
+        .setRecursionAvailable(true);
+    if (!query.opCode().equals(DnsOpCode.QUERY)) {
+      response.setCode(DnsResponseCode.NOTIMP);
+    } else if (query.count(DnsSection.QUESTION) != 1) {
+      response.setCode(DnsResponseCode.FORMERR);
+    } else {
+      answer(
+          query.recordAt(DnsSection.QUESTION),
+          client instanceof InetSocketAddress inet ? Hosts.text(inet.getAddress()) : null,
+          response);
+    }
+    context.writeAndFlush(response);
+  }
+
+  private void answer(DnsRecord question, @Nullable String client, DnsResponse response) {
+    response.addRecord(DnsSection.QUESTION, question);
+    Resolver.Type type =
+        switch (question.type().name()) {
+          case "A" -> Resolver.Type.A;
+          case "AAAA" -> Resolver.Type.AAAA;
+          case "ANY" -> Resolver.Type.ANY;
+          default -> null;
+        };
+    if (type == null) {
+      boolean reverse = question.type().equals(DnsRecordType.PTR);
+      response.setCode(reverse ? DnsResponseCode.NXDOMAIN : DnsResponseCode.NOERROR);
+      return;
+    }
+    List<InetAddress> addresses = resolver.get().lookUp(question.name(), type, client);
+    if (addresses == null) {
+      response.setCode(DnsResponseCode.NXDOMAIN);
+    } else if (response instanceof DatagramDnsResponse
+        && size(question.name(), addresses) > MAX_DATAGRAM) {
+      response.setTruncated(true);
+    } else {
+      addresses.forEach(each -> response.addRecord(DnsSection.ANSWER, record(question, each)));
+    }
+  }
+
+  /** Netty's encoder repeats the name in each record. */
+  private static int size(String name, List<InetAddress> addresses) {
+    int size = 12 + name.length() + 1 + 4;
+    for (InetAddress address : addresses) {
+      size += name.length() + 1 + 10 + address.getAddress().length;
+    }
+    return size;
+  }
+
+  /** It may not be cached, as the scenario can change while a client runs. */
+  private static DnsRecord record(DnsRecord question, InetAddress address) {
+    DnsRecordType type = address instanceof Inet4Address ? DnsRecordType.A : DnsRecordType.AAAA;
+    return new DefaultDnsRawRecord(
+        question.name(), type, 0, Unpooled.wrappedBuffer(address.getAddress()));
+  }
+
+  /** What is not DNS gets no answer. The datagram channel is everyone's, so it stays open. */
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(context.channel() instanceof DatagramChannel)) {
+      context.close();
+    }
+  }
+}
