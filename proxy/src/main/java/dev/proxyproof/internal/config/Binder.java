@@ -54,6 +54,12 @@ public final class Binder {
     return type.isRecord() && type.getRecordComponents()[0].isAnnotationPresent(Key.class);
   }
 
+  /** A component's key in files. */
+  public static String name(RecordComponent component) {
+    String name = component.getAnnotation(Key.class).name();
+    return name.isEmpty() ? component.getName() : name;
+  }
+
   private static List<Object> list(Node node, Type item) {
     List<Object> list = new ArrayList<>();
     for (Node each : node instanceof Node.Sequence items ? items.items() : List.of(node)) {
@@ -137,7 +143,7 @@ public final class Binder {
       if (key.inline()) {
         keys.addAll(keys(component.getType()));
       } else if (key.prefix().isEmpty()) {
-        keys.add(component.getName());
+        keys.add(name(component));
       }
     }
     return keys;
@@ -146,7 +152,7 @@ public final class Binder {
   private static @Nullable Object component(
       RecordComponent component, Map<String, Node> given, Place place) {
     Key key = component.getAnnotation(Key.class);
-    Node node = given.get(component.getName());
+    Node node = given.get(name(component));
     if (key.inline() || !key.prefix().isEmpty()) {
       Map<String, Node> own = new LinkedHashMap<>(given);
       if (key.inline()) {
@@ -158,7 +164,7 @@ public final class Binder {
     }
     if (node == null || node.isNull()) {
       if (key.required()) {
-        throw new BadInput("the key '" + component.getName() + "' is missing. " + key.value());
+        throw new BadInput("the key '" + name(component) + "' is missing. " + key.value());
       }
       if (key.otherwise().isEmpty()) {
         return key.optional() ? null : absent(component.getType());

@@ -18,6 +18,9 @@ public @interface Key {
    */
   String otherwise() default "";
 
+  /** The key in files, where Java does not allow it as the component's name. */
+  String name() default "";
+
   boolean required() default false;
 
   /** An absent list or map is null, where that means something other than an empty one. */

@@ -33,7 +33,6 @@ final class Forwarding implements Origin {
   private final Exchange exchange;
   private final Hop hop;
   private @Nullable UpstreamEnd end;
-  private @Nullable HttpResponse switching;
 
   /** A kept connection may have been closed just as it was used again. */
   private boolean mayRetry;
@@ -153,9 +152,6 @@ final class Forwarding implements Origin {
       fail("http_protocol_error", "did not answer with valid HTTP");
     } else if (part instanceof HttpResponse response) {
       head(response);
-    } else if (switching != null) {
-      ReferenceCountUtil.release(part);
-      switchProtocols(switching);
     } else if (interim) {
       ReferenceCountUtil.release(part);
     } else {
@@ -174,7 +170,7 @@ final class Forwarding implements Origin {
     int status = response.status().code();
     boolean http1 = Objects.requireNonNull(end).codec != null;
     if (status == 101) {
-      switching = response;
+      switchProtocols(response);
       return;
     }
     reusable = http1 && HttpUtil.isKeepAlive(response);

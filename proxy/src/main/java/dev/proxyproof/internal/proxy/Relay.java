@@ -8,6 +8,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http.HttpContent;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -144,6 +145,12 @@ final class Relay {
     abstract void copy(ByteBuf bytes);
 
     abstract void closed(boolean byReset);
+
+    /** The decoder that read an upstream's 101 may wrap what follows as a body. */
+    @Override
+    public void channelRead(ChannelHandlerContext ctx, Object message) {
+      super.channelRead(ctx, message instanceof HttpContent wrapped ? wrapped.content() : message);
+    }
 
     @Override
     boolean step() {

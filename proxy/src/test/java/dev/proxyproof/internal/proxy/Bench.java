@@ -110,8 +110,12 @@ final class Bench implements AutoCloseable {
 
   /** A connection through the direct door, as a placement would have captured it. */
   Wire direct(String host, int targetPort) throws IOException {
+    return new Wire(directPort(host, targetPort));
+  }
+
+  int directPort(String host, int targetPort) throws IOException {
     Dial dial = new Dial(new Endpoint(host, targetPort), "198.18.1.0", List.of());
-    return new Wire(listen(new Door.Direct((local, remote) -> dial)));
+    return listen(new Door.Direct((local, remote) -> dial));
   }
 
   /** An open tunnel. */
