@@ -32,7 +32,7 @@ public final class TextFiles {
     }
   }
 
-  static byte[] bytes(Path file, String name, int limit) {
+  public static byte[] bytes(Path file, String name, int limit) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(limit + 1);
       if (bytes.length > limit) {

@@ -15,6 +15,8 @@ public enum Detail {
   ALPN("alpn"),
   /** The CA behind the certificate that the client was shown: {@code lab} or {@code corporate}. */
   CA("ca"),
+  /** {@code true} inside a tunnel that the proxy did not intercept, and so could not have read. */
+  TUNNELLED("tunnelled"),
   HTTP_VERSION("httpVersion"),
   /** The protocol that the client asked to upgrade to. */
   UPGRADE("upgrade"),

@@ -153,6 +153,9 @@ final class Link extends InputEnd {
             .connectionId(id)
             .stack(stack);
     facts.forEach(draft::detail);
+    if (route == Route.PROXY && !isReadByProxy()) {
+      draft.detail(Detail.TUNNELLED, "true");
+    }
     if (handshake != null) {
       handshake.describe(draft);
     }
