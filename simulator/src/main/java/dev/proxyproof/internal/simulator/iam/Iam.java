@@ -1,16 +1,184 @@
 package dev.proxyproof.internal.simulator.iam;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Key;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.simulator.Surroundings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Issues the credentials that S3 and STS accept. */
+/**
+ * Issues the credentials that S3 and STS accept. It remembers none: a secret is derived from one
+ * master key, and a session token carries its own role and expiry under that key's seal.
+ */
 public final class Iam {
-  public Iam(Supplier<IamSettings> settings, Surroundings surroundings) {}
+  static final String ACCOUNT = "123456789012";
+
+  private static final int SEAL_LENGTH = 64;
+
+  private final Supplier<IamSettings> settings;
+  private final Surroundings surroundings;
+  private byte @Nullable [] master;
+
+  /** A key that a request names. */
+  record Holder(String secret, Principal principal) {}
+
+  /** The file that keeps the master key. */
+  public record MasterKey(@Key(value = "32 bytes, in hex.", required = true) String key) {
+    public MasterKey {
+      if (!key.matches("[0-9a-f]{64}")) {
+        throw new BadInput("the key is not 32 bytes in hex");
+      }
+    }
+  }
+
+  public Iam(Supplier<IamSettings> settings, Surroundings surroundings) {
+    this.settings = settings;
+    this.surroundings = surroundings;
+  }
 
   /** New credentials for a session of a role. */
   public Credentials issue(String accountId, String role, String session, Duration life) {
-    return new Credentials("ASIA", "secret", "token", Instant.now().plus(life));
+    String id = identifier("ASIA", random(16), 16);
+    Instant expiration = now().plus(life).truncatedTo(ChronoUnit.SECONDS);
+    String claims =
+        Stream.of(Long.toString(expiration.getEpochSecond()), accountId, role, session)
+            .map(Urls::encode)
+            .collect(Collectors.joining(" "));
+    return new Credentials(id, secret(id), base64(seal(id, claims) + claims), expiration);
+  }
+
+  public boolean hasRole(String name) {
+    List<String> roles = settings.get().roles();
+    return roles == null || roles.contains(name);
+  }
+
+  /** The query that lets anyone make this S3 request for a while, by the lab's own key. */
+  public String presign(String method, String host, String path, String region, Duration life) {
+    String id = ownKeyId();
+    return SigV4.presign(
+        Request.of(method, "https://" + host + path), id, secret(id), region, now(), life);
+  }
+
+  /** Reads the master key, or makes it. Otherwise that waits for its first use. */
+  public void load() {
+    master();
+  }
+
+  Instant now() {
+    return surroundings.clock().instant();
+  }
+
+  Holder holder(String id, @Nullable String token) {
+    if (token != null) {
+      return sessionHolder(id, token);
+    }
+    for (IamSettings.AccessKey key : settings.get().keys()) {
+      if (key.accessKeyId().equals(id)) {
+        return new Holder(key.secretAccessKey(), Principal.user(key.accountId(), key.user()));
+      }
+    }
+    if (id.equals(ownKeyId())) {
+      return new Holder(secret(id), Principal.user(ACCOUNT, "proxyproof"));
+    }
+    throw new AwsError(
+            403,
+            "InvalidAccessKeyId",
+            "The access key is unknown. List it under iam.keys, or send its session token.")
+        .with("AWSAccessKeyId", id);
+  }
+
+  private Holder sessionHolder(String id, String token) {
+    String text = unbase64(token);
+    String claims = text.substring(Math.min(SEAL_LENGTH, text.length()));
+    if (!Digests.same(seal(id, claims) + claims, text)) {
+      throw new AwsError(400, "InvalidToken", "The lab did not issue this token for this key.");
+    }
+    String[] fields = Stream.of(claims.split(" ", -1)).map(Urls::decode).toArray(String[]::new);
+    if (!now().isBefore(Instant.ofEpochSecond(Long.parseLong(fields[0])))) {
+      throw new AwsError(400, "ExpiredToken", "The provided token has expired.");
+    }
+    return new Holder(secret(id), Principal.session(fields[1], fields[2], fields[3]));
+  }
+
+  /** An id in AWS's alphabet, with a character for each of the first bytes. */
+  static String identifier(String prefix, byte[] bytes, int length) {
+    StringBuilder id = new StringBuilder(prefix);
+    for (int i = 0; i < length; i++) {
+      id.append("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".charAt(bytes[i] & 31));
+    }
+    return id.toString();
+  }
+
+  private String ownKeyId() {
+    return identifier("AKIA", derive("own key"), 16);
+  }
+
+  private String secret(String id) {
+    return Base64.getEncoder().encodeToString(derive("secret " + id)).substring(0, 40);
+  }
+
+  private String seal(String id, String claims) {
+    return Digests.hex(derive("token " + Urls.encode(id) + " " + claims));
+  }
+
+  private byte[] derive(String purpose) {
+    return Digests.hmacSha256(master(), purpose);
+  }
+
+  private synchronized byte[] master() {
+    if (master == null) {
+      Path file = surroundings.folder().get().resolve("iam").resolve("master-key.json");
+      master =
+          Files.exists(file)
+              ? HexFormat.of().parseHex(StateFiles.readRecord(file, MasterKey.class).key())
+              : newMaster(file);
+    }
+    return master;
+  }
+
+  private static byte[] newMaster(Path file) {
+    byte[] key = random(32);
+    try {
+      StateFiles.writeRecord(file, "key", Digests.hex(key));
+    } catch (IOException e) {
+      throw new UncheckedIOException(file + " cannot be written; free some space there", e);
+    }
+    return key;
+  }
+
+  private static byte[] random(int length) {
+    byte[] bytes = new byte[length];
+    new SecureRandom().nextBytes(bytes);
+    return bytes;
+  }
+
+  private static String base64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  }
+
+  private static String unbase64(String token) {
+    try {
+      return new String(Base64.getDecoder().decode(token), UTF_8);
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
   }
 }

@@ -1,19 +1,33 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.Surroundings;
 import dev.proxyproof.internal.simulator.iam.Iam;
+import dev.proxyproof.internal.simulator.iam.SigV4;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
+/** S3 under all its names, and the lab's own way into its buckets. */
 public final class S3Service implements Service {
-  public S3Service(S3Settings settings, String region, Iam iam, Surroundings surroundings) {}
+  private final Store store;
+  private final Iam iam;
+
+  /** The region is that of buckets that name none. */
+  public S3Service(S3Settings settings, String region, Iam iam, Surroundings surroundings) {
+    store = new Store(settings, region, surroundings);
+    this.iam = iam;
+  }
 
   @Override
   public String name() {
@@ -22,33 +36,88 @@ public final class S3Service implements Service {
 
   @Override
   public boolean serves(Endpoint target) {
-    return false;
+    return (target.port() == 80 || target.port() == 443)
+        && target.host().contains(".amazonaws.")
+        && S3Host.parse(target.host()) != null;
   }
 
   @Override
-  public Response handle(Request request) {
-    return Response.of(501);
+  public Response handle(Request request) throws IOException {
+    return new Api(store, iam).answer(request);
   }
 
-  /** An https URL that reads the object. */
+  /** Reads the kept state now, so that a damaged file is a {@link BadInput} before any request. */
+  public void load() throws IOException {
+    store.load();
+    iam.load();
+  }
+
+  /** An https URL that reads the object, for seven days. */
   public String presign(String bucket, String key) {
-    return "https://" + bucket + ".s3.amazonaws.com/" + key;
+    return presign("GET", bucket, key, SigV4.LONGEST_PRESIGN);
   }
 
-  /** Stores an object, and makes its bucket when there is none. */
-  public void put(String bucket, String key, InputStream content) throws IOException {}
+  /** An https URL for a request with this method. The object need not exist yet. */
+  public String presign(String method, String bucket, String key, Duration life) {
+    checkNames(bucket, key);
+    if (life.toSeconds() < 1 || life.compareTo(SigV4.LONGEST_PRESIGN) > 0) {
+      throw new BadInput("a presigned URL lives from 1 second to 7 days, not " + life);
+    }
+    try {
+      Bucket found = store.find(bucket);
+      String region = found == null ? store.defaultRegion() : found.region();
+      String host = S3Host.of(bucket, region);
+      String path = "/" + Urls.encodePath(key);
+      return "https://" + host + path + "?" + iam.presign(method, host, path, region, life);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
-  /** An object's content, or null. */
+  /** Stores an object. When there is no such bucket, it makes a private one. */
+  public void put(String bucket, String key, InputStream content) throws IOException {
+    checkNames(bucket, key);
+    try (Incoming incoming = store.receive(null)) {
+      incoming.add(content, Long.MAX_VALUE);
+      incoming.finish();
+      synchronized (store) {
+        store.create(bucket, store.defaultRegion(), false);
+        store.require(bucket).put(incoming.object(key, store.now(), Map.of()));
+      }
+    }
+  }
+
+  /** An object's content as it is now, to be written once, or null. */
   public @Nullable Body get(String bucket, String key) throws IOException {
-    return null;
+    synchronized (store) {
+      Bucket found = store.find(bucket);
+      StoredObject object = found == null ? null : found.objects().find(key);
+      return object == null ? null : Span.whole(object).open(object.blob());
+    }
   }
 
   /** Whether there was such an object. */
   public boolean delete(String bucket, String key) throws IOException {
-    return false;
+    synchronized (store) {
+      Bucket found = store.find(bucket);
+      return found != null && found.objects().remove(key);
+    }
   }
 
+  /** In S3's order. A bucket that does not exist has none. */
   public List<String> keys(String bucket) throws IOException {
-    return List.of();
+    synchronized (store) {
+      Bucket found = store.find(bucket);
+      return found == null ? List.of() : List.copyOf(found.objects().keys());
+    }
+  }
+
+  private static void checkNames(String bucket, String key) {
+    if (!Names.isBucket(bucket)) {
+      throw new BadInput(Names.badBucket(bucket));
+    }
+    if (!Names.isKey(key)) {
+      throw new BadInput(Names.BAD_KEY);
+    }
   }
 }

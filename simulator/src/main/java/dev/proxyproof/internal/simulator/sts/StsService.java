@@ -1,14 +1,44 @@
 package dev.proxyproof.internal.simulator.sts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Digests;
 import dev.proxyproof.internal.simulator.iam.Iam;
+import dev.proxyproof.internal.simulator.iam.Principal;
+import dev.proxyproof.internal.simulator.iam.SigV4;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
+/** STS under its global, regional, FIPS and dual-stack names. */
 public final class StsService implements Service {
-  public StsService(Iam iam, Surroundings surroundings) {}
+  private static final String NAMESPACE = "https://sts.amazonaws.com/doc/2011-06-15/";
+  private static final int MAX_BODY = 64 << 10;
+  private static final Pattern HOST =
+      Pattern.compile(
+          "sts\\.amazonaws\\.com"
+              + "|sts(?:-fips)?\\.([a-z-]+-\\d+)\\.(?:amazonaws\\.com(?:\\.cn)?|api\\.aws)");
+
+  private final Iam iam;
+  private final Clock clock;
+
+  public StsService(Iam iam, Surroundings surroundings) {
+    this.iam = iam;
+    clock = surroundings.clock();
+  }
 
   @Override
   public String name() {
@@ -17,11 +47,74 @@ public final class StsService implements Service {
 
   @Override
   public boolean serves(Endpoint target) {
-    return false;
+    return target.port() == 443 && region(target.host()) != null;
   }
 
   @Override
-  public Response handle(Request request) {
-    return Response.of(501);
+  public Response handle(Request request) throws IOException {
+    byte[] body = request.readBody(MAX_BODY);
+    if (request.query().isEmpty() && !request.method().equals("POST")) {
+      return Response.of(302).with("Location", "https://aws.amazon.com/iam");
+    }
+    String id = UUID.randomUUID().toString();
+    return answer(request, body, id).with("x-amzn-RequestId", id);
+  }
+
+  private Response answer(Request request, byte[] body, String id) {
+    Map<String, String> form = new HashMap<>();
+    Request.form(request.query() + "&" + new String(body, UTF_8))
+        .forEach(pair -> form.putIfAbsent(pair.getKey(), pair.getValue()));
+    String action = form.getOrDefault("Action", "");
+    try {
+      Actions actions = new Actions(iam, form, clock.instant());
+      Xml result = actions.perform(action, () -> caller(request, body));
+      return new Xml(action + "Response")
+          .add(result)
+          .add(new Xml("ResponseMetadata").add("RequestId", id))
+          .response(200, "text/xml", NAMESPACE)
+          .because(action);
+    } catch (AwsError e) {
+      return new Xml("ErrorResponse")
+          .add(
+              new Xml("Error")
+                  .add("Type", "Sender")
+                  .add("Code", e.code())
+                  .add("Message", e.getMessage()))
+          .add("RequestId", id)
+          .response(e.status(), "text/xml", NAMESPACE)
+          .because(e.code() + ": " + e.getMessage());
+    }
+  }
+
+  private Principal caller(Request request, byte[] body) {
+    try {
+      SigV4 claim = SigV4.of(request);
+      if (claim != null) {
+        String region = Objects.requireNonNull(region(request.host()));
+        return claim.verify(iam, "sts", region, Digests.sha256Hex(body)).principal();
+      }
+    } catch (AwsError e) {
+      throw inStsTerms(e);
+    }
+    throw new AwsError(403, "MissingAuthenticationToken", "The request is not signed.");
+  }
+
+  /** STS has its own codes for what S3 refuses too. */
+  private static AwsError inStsTerms(AwsError e) {
+    return switch (e.code()) {
+      case "NotImplemented", "SignatureDoesNotMatch" -> e;
+      case "InvalidAccessKeyId", "InvalidToken" ->
+          new AwsError(403, "InvalidClientTokenId", e.getMessage());
+      case "ExpiredToken" -> new AwsError(403, e.code(), e.getMessage());
+      default ->
+          e.code().equals("RequestTimeTooSkewed") || e.details().containsKey("Region")
+              ? new AwsError(403, "SignatureDoesNotMatch", e.getMessage())
+              : new AwsError(400, "IncompleteSignature", e.getMessage());
+    };
+  }
+
+  private static @Nullable String region(String host) {
+    Matcher name = HOST.matcher(host);
+    return name.matches() ? Objects.requireNonNullElse(name.group(1), "us-east-1") : null;
   }
 }

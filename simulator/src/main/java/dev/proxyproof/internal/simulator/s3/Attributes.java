@@ -1,0 +1,85 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Picks what an object keeps from the headers that it is written with. */
+final class Attributes {
+  private static final int MAX_METADATA = 2048;
+  private static final String ENCRYPTION = "x-amz-server-side-encryption";
+
+  /** The classes that need no restore before a read. */
+  private static final Pattern STORAGE_CLASSES =
+      Pattern.compile(
+          "STANDARD(_IA)?|REDUCED_REDUNDANCY|ONEZONE_IA|INTELLIGENT_TIERING|GLACIER_IR");
+
+  private Attributes() {}
+
+  static Map<String, String> of(Call call) {
+    Map<String, String> kept = new LinkedHashMap<>(call.headers());
+    kept.keySet().removeIf(name -> !isServed(name) && !name.equals(StoredObject.TAGS));
+    checkMetadata(kept);
+    kept.computeIfPresent("content-encoding", (name, value) -> withoutChunking(value));
+    if (isPublic(call)) {
+      kept.put(StoredObject.ACL, "public-read");
+    }
+    String storageClass = kept.getOrDefault(StoredObject.STORAGE_CLASS, "STANDARD");
+    if (!STORAGE_CLASSES.matcher(storageClass).matches()) {
+      throw storageClass.matches("GLACIER|DEEP_ARCHIVE")
+          ? AwsError.notImplemented("the storage class " + storageClass)
+          : new AwsError(400, "InvalidStorageClass", "The storage class is not known.");
+    }
+    kept.remove(StoredObject.STORAGE_CLASS, "STANDARD");
+    return kept;
+  }
+
+  /** Whether a read gives this header back. */
+  static boolean isServed(String name) {
+    return Names.isObjectHeader(name)
+        || name.equals(StoredObject.STORAGE_CLASS)
+        || name.equals(ENCRYPTION)
+        || name.equals(ENCRYPTION + "-aws-kms-key-id")
+        || name.equals("x-amz-website-redirect-location");
+  }
+
+  static boolean isPublic(Call call) {
+    String acl = Objects.requireNonNullElse(call.header(StoredObject.ACL), "private");
+    return switch (acl) {
+      case "public-read" -> true;
+      // Every signed request may do anything, so these all come to the same.
+      case "", "private", "bucket-owner-read", "bucket-owner-full-control", "authenticated-read" ->
+          false;
+      case "public-read-write", "aws-exec-read", "log-delivery-write" ->
+          throw AwsError.notImplemented("the ACL " + acl);
+      default -> throw Call.invalid(StoredObject.ACL, "is not a canned ACL");
+    };
+  }
+
+  private static @Nullable String withoutChunking(String encodings) {
+    String rest =
+        Stream.of(encodings.split(","))
+            .filter(encoding -> !encoding.strip().equalsIgnoreCase("aws-chunked"))
+            .collect(Collectors.joining(","));
+    return rest.isBlank() ? null : rest.strip();
+  }
+
+  private static void checkMetadata(Map<String, String> headers) {
+    int size = 0;
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      if (header.getKey().startsWith(Names.METADATA)) {
+        size += header.getKey().length() - Names.METADATA.length() + header.getValue().length();
+      }
+    }
+    if (size > MAX_METADATA) {
+      throw new AwsError(400, "MetadataTooLarge", "User metadata is at most 2048 bytes.")
+          .with("Size", size)
+          .with("MaxSizeAllowed", MAX_METADATA);
+    }
+  }
+}

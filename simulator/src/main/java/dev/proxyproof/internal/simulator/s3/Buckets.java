@@ -1,0 +1,95 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.util.List;
+
+/** The operations on buckets as wholes. */
+final class Buckets {
+  private Buckets() {}
+
+  static Response list(Store store, Call call) throws IOException {
+    int size = call.number("max-buckets", 10_000);
+    if (size < 1 || size > 10_000) {
+      throw Call.invalid("max-buckets", "must be from 1 to 10000");
+    }
+    List<Bucket> found =
+        store.all().stream()
+            .filter(bucket -> bucket.name().startsWith(call.parameter("prefix", "")))
+            .filter(bucket -> bucket.name().compareTo(call.parameter("continuation-token", "")) > 0)
+            .filter(b -> call.parameter("bucket-region", b.region()).equals(b.region()))
+            .toList();
+    Xml page = new Xml("Buckets");
+    for (Bucket bucket : found.subList(0, Math.min(size, found.size()))) {
+      page.add(
+          new Xml("Bucket")
+              .add("Name", bucket.name())
+              .add("CreationDate", S3Xml.time(bucket.created()))
+              .add("BucketRegion", bucket.region()));
+    }
+    return S3Xml.ok(
+        new Xml("ListAllMyBucketsResult")
+            .add(S3Xml.owner("Owner"))
+            .add(page)
+            .add("ContinuationToken", found.size() > size ? found.get(size - 1).name() : null)
+            .add("Prefix", call.parameter("prefix")));
+  }
+
+  static Response create(Store store, Call call) throws IOException {
+    String name = call.bucket();
+    if (!Names.isBucket(name) || name.length() < 3 || Hosts.literal(name) != null) {
+      throw new AwsError(400, "InvalidBucketName", "The specified bucket is not valid.")
+          .with("BucketName", name);
+    }
+    if ("true".equalsIgnoreCase(call.header("x-amz-bucket-object-lock-enabled"))) {
+      throw AwsError.notImplemented("CreateBucket with object lock");
+    }
+    String region = chosenRegion(call);
+    boolean made = store.create(name, region, Attributes.isPublic(call));
+    // Only the first region lets an owner create a bucket again.
+    if (!made
+        && !(region.equals(Names.FIRST_REGION) && store.require(name).region().equals(region))) {
+      throw new AwsError(409, "BucketAlreadyOwnedByYou", "You already own this bucket.")
+          .with("BucketName", name);
+    }
+    return Response.of(200).with("Location", "/" + name);
+  }
+
+  static Response delete(Store store, Call call) throws IOException {
+    store.delete(call.bucket());
+    return Response.of(204);
+  }
+
+  static Response location(Store store, Call call) throws IOException {
+    String region = store.require(call.bucket()).region();
+    return S3Xml.ok(
+        new Xml("LocationConstraint").text(region.equals(Names.FIRST_REGION) ? "" : region));
+  }
+
+  private static String chosenRegion(Call call) throws IOException {
+    byte[] xml = new Payload(call).document(true);
+    String constraint =
+        xml.length == 0
+            ? null
+            : S3Xml.text(S3Xml.parse(xml, "CreateBucketConfiguration"), "LocationConstraint");
+    String region = Names.FIRST_REGION;
+    if (constraint != null && !constraint.isEmpty()) {
+      region = constraint.equals("EU") ? "eu-west-1" : constraint;
+      if (!Names.isRegion(region) || region.equals(Names.FIRST_REGION)) {
+        throw new AwsError(
+            400, "InvalidLocationConstraint", "Give a region other than us-east-1, or none.");
+      }
+    }
+    String endpoint = call.host().answeringRegion(null);
+    if (!endpoint.equals(Names.FIRST_REGION) && !endpoint.equals(region)) {
+      throw new AwsError(
+          400,
+          "IllegalLocationConstraintException",
+          "This endpoint needs the LocationConstraint " + endpoint + ".");
+    }
+    return region;
+  }
+}

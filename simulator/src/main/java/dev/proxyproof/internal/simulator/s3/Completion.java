@@ -1,0 +1,168 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.w3c.dom.Element;
+
+/** Joins the parts of an upload into its object. A refusal leaves the upload as it was. */
+final class Completion {
+  private static final long MIN_PART = 5 << 20;
+
+  private final Store store;
+  private final Call call;
+  private final Payload payload;
+
+  Completion(Store store, Call call) {
+    this.store = store;
+    this.call = call;
+    payload = new Payload(call);
+  }
+
+  Response complete() throws IOException {
+    Element root = S3Xml.parse(payload.document(false), "CompleteMultipartUpload");
+    Upload upload = store.in(call.bucket(), bucket -> Multipart.upload(bucket, call));
+    List<StoredObject> parts = store.in(call.bucket(), bucket -> chosenParts(upload, root));
+    checkSizes(parts);
+    Checksum chosen = Multipart.checksumOf(upload);
+    Checksum checksum = chosen == null ? payload.checksum() : chosen;
+    try (Incoming joined = store.receive(isComposite(upload) ? null : checksum)) {
+      for (StoredObject part : parts) {
+        append(part, joined);
+      }
+      joined.finish();
+      Map<String, String> headers = new LinkedHashMap<>(upload.saved().headers());
+      if (checksum != null) {
+        String value = isComposite(upload) ? composite(checksum, parts) : joined.checksum();
+        checkStated(checksum, value);
+        headers.put(checksum.header(), value);
+      }
+      List<Long> sizes = parts.stream().map(StoredObject::size).toList();
+      return commit(
+          new StoredObject(call.key(), joined.blob(), etag(parts), store.now(), headers, sizes));
+    }
+  }
+
+  private Response commit(StoredObject object) throws IOException {
+    return store.in(
+        call.bucket(),
+        bucket -> {
+          Upload upload = Multipart.upload(bucket, call);
+          Conditions.checkWrite(call, bucket);
+          bucket.put(object);
+          bucket.end(upload);
+          String host = S3Host.of(bucket.name(), bucket.region());
+          Xml result =
+              new Xml("CompleteMultipartUploadResult")
+                  .add("Location", "https://" + host + "/" + Urls.encodePath(object.key()))
+                  .add("Bucket", bucket.name())
+                  .add("Key", object.key())
+                  .add("ETag", object.etag())
+                  .add(
+                      "ChecksumType", Checksum.of(object) == null ? null : Checksum.typeOf(object));
+          return S3Xml.ok(Checksum.report(object, result));
+        });
+  }
+
+  private static List<StoredObject> chosenParts(Upload upload, Element root) throws IOException {
+    List<StoredObject> parts = new ArrayList<>();
+    int previous = 0;
+    for (Element listed : S3Xml.children(root, "Part")) {
+      String digits = S3Xml.requiredText(listed, "PartNumber").strip();
+      if (!digits.matches("\\d{1,9}")) {
+        throw S3Xml.malformed();
+      }
+      int number = Integer.parseInt(digits);
+      if (!parts.isEmpty() && number <= previous) {
+        throw new AwsError(400, "InvalidPartOrder", "List the parts in ascending order.");
+      }
+      StoredObject part = upload.parts().find(Upload.partKey(number));
+      if (part == null || !isDescribed(part, listed)) {
+        throw invalidPart(number);
+      }
+      parts.add(part);
+      previous = number;
+    }
+    if (parts.isEmpty()) {
+      throw S3Xml.malformed();
+    }
+    return parts;
+  }
+
+  private static boolean isDescribed(StoredObject part, Element listed) {
+    Checksum checksum = Checksum.of(part);
+    String stated = checksum == null ? null : S3Xml.text(listed, checksum.element());
+    String etag = S3Xml.requiredText(listed, "ETag").strip().replace("\"", "");
+    return part.etag().equals('"' + etag + '"')
+        && (checksum == null || stated == null || stated.equals(checksum.valueOf(part)));
+  }
+
+  private void checkSizes(List<StoredObject> parts) {
+    for (StoredObject part : parts.subList(0, parts.size() - 1)) {
+      if (part.size() < MIN_PART) {
+        throw new AwsError(400, "EntityTooSmall", "Each part but the last needs at least 5 MiB.")
+            .with("PartNumber", Integer.parseInt(part.key()))
+            .with("ProposedSize", part.size())
+            .with("MinSizeAllowed", MIN_PART);
+      }
+    }
+    String stated = call.header("x-amz-mp-object-size");
+    long total = parts.stream().mapToLong(StoredObject::size).sum();
+    if (stated != null && !stated.equals(Long.toString(total))) {
+      throw new AwsError(400, "InvalidRequest", "x-amz-mp-object-size is not that of the parts.");
+    }
+  }
+
+  private void checkStated(Checksum checksum, String actual) {
+    if (payload.checksum() != null && payload.checksum() != checksum) {
+      throw new AwsError(400, "InvalidRequest", "The upload's checksum is " + checksum + ".");
+    }
+    String stated = call.header(checksum.header());
+    if (stated != null) {
+      // A composite checksum may come without its count of parts.
+      checksum.check(stated, stated.contains("-") ? actual : actual.split("-")[0]);
+    }
+  }
+
+  private static void append(StoredObject part, Incoming joined) throws IOException {
+    try (InputStream in = part.blob().open()) {
+      joined.add(in, part.size());
+    } catch (NoSuchFileException e) {
+      // The part was uploaded again, or the upload ended, since the list was checked.
+      throw invalidPart(Integer.parseInt(part.key()));
+    }
+  }
+
+  private static boolean isComposite(Upload upload) {
+    return Multipart.COMPOSITE.equals(upload.saved().headers().get(Checksum.TYPE));
+  }
+
+  private static String composite(Checksum checksum, List<StoredObject> parts) {
+    MessageDigest digest = checksum.start();
+    parts.forEach(part -> digest.update(Base64.getDecoder().decode(checksum.valueOf(part))));
+    return Base64.getEncoder().encodeToString(digest.digest()) + "-" + parts.size();
+  }
+
+  private static String etag(List<StoredObject> parts) {
+    MessageDigest md5 = Digests.named("MD5");
+    parts.forEach(part -> md5.update(HexFormat.of().parseHex(part.etag().replace("\"", ""))));
+    return StoredObject.etag(md5.digest(), parts.size());
+  }
+
+  private static AwsError invalidPart(int number) {
+    return new AwsError(400, "InvalidPart", "A part is missing, or has another ETag or checksum.")
+        .with("PartNumber", number);
+  }
+}

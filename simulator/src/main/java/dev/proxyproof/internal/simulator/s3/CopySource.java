@@ -1,0 +1,52 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.SigV4;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+
+/** The object that a copy reads, opened. */
+record CopySource(String bucket, StoredObject object, InputStream in) implements AutoCloseable {
+  static final String HEADER = "x-amz-copy-source";
+
+  static CopySource open(Store store, Call call) throws IOException {
+    String[] url = Objects.requireNonNull(call.header(HEADER)).split("\\?versionId=", 2);
+    String[] name = SigV4.decodePath(url[0]).replaceFirst("^/", "").split("/", 2);
+    if (name.length < 2 || name[1].isEmpty()) {
+      throw Call.invalid(HEADER, "must read BUCKET/KEY");
+    }
+    Call.checkVersion(url.length > 1 ? url[1] : null);
+    return store.in(
+        name[0],
+        bucket -> {
+          StoredObject object = Reads.require(bucket, name[1]);
+          if (Conditions.isUnchanged(call, HEADER + "-", object)) {
+            throw Conditions.failed(HEADER + "-If-None-Match or -If-Modified-Since");
+          }
+          return new CopySource(name[0], object, object.blob().open());
+        });
+  }
+
+  void copy(Span span, Incoming to) throws IOException {
+    if (span.length() > Payload.MAX_PUT) {
+      throw new AwsError(400, "InvalidRequest", "One request copies at most 5 GiB.");
+    }
+    in.skipNBytes(span.offset());
+    to.add(in, span.length());
+    to.finish();
+  }
+
+  static Response result(String element, StoredObject copy) {
+    Xml result =
+        new Xml(element).add("LastModified", copy.modifiedWithMillis()).add("ETag", copy.etag());
+    return S3Xml.ok(Checksum.report(copy, result));
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

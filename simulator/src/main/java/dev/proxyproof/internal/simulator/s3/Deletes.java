@@ -1,0 +1,79 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Element;
+
+/** The operations that delete objects. A key that is not there counts as deleted. */
+final class Deletes {
+  private static final int MAX_BATCH = 1000;
+
+  private Deletes() {}
+
+  private record Target(String key, @Nullable String version, @Nullable String etag) {
+    void delete(Store store, String bucketName) throws IOException {
+      Call.checkKey(key);
+      Call.checkVersion(version);
+      store.in(
+          bucketName,
+          bucket -> {
+            Conditions.checkMatch(bucket, key, etag);
+            return bucket.objects().remove(key);
+          });
+    }
+
+    Xml result(String element) {
+      return new Xml(element).add("Key", key).add("VersionId", version);
+    }
+  }
+
+  static Response one(Store store, Call call) throws IOException {
+    new Target(call.key(), call.parameter("versionId"), call.header("If-Match"))
+        .delete(store, call.bucket());
+    return Response.of(204);
+  }
+
+  static Response many(Store store, Call call) throws IOException {
+    Payload payload = new Payload(call);
+    Element root = S3Xml.parse(payload.document(true), "Delete");
+    List<Target> targets = targets(root);
+    if (payload.checksum() == null && call.header("Content-MD5") == null) {
+      throw new AwsError(
+          400, "InvalidRequest", "DeleteObjects needs Content-MD5 or an x-amz-checksum- header.");
+    }
+    boolean quiet = Boolean.parseBoolean(S3Xml.text(root, "Quiet"));
+    Xml result = new Xml("DeleteResult");
+    for (Target target : targets) {
+      try {
+        target.delete(store, call.bucket());
+        if (!quiet) {
+          result.add(target.result("Deleted"));
+        }
+      } catch (AwsError e) {
+        result.add(target.result("Error").add("Code", e.code()).add("Message", e.getMessage()));
+      }
+    }
+    return S3Xml.ok(result);
+  }
+
+  /** All are read first, so that a malformed document deletes nothing. */
+  private static List<Target> targets(Element root) {
+    List<Target> targets = new ArrayList<>();
+    for (Element object : S3Xml.children(root, "Object")) {
+      targets.add(
+          new Target(
+              S3Xml.requiredText(object, "Key"),
+              S3Xml.text(object, "VersionId"),
+              S3Xml.text(object, "ETag")));
+    }
+    if (targets.isEmpty() || targets.size() > MAX_BATCH) {
+      throw S3Xml.malformed();
+    }
+    return targets;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A multipart upload up to its {@link Completion}. */
+final class Multipart {
+  static final String COMPOSITE = "COMPOSITE";
+
+  private Multipart() {}
+
+  static Response create(Store store, Call call) throws IOException {
+    Map<String, String> checksum = chosenChecksum(call);
+    Map<String, String> headers = Attributes.of(call);
+    headers.putAll(checksum);
+    Upload.Saved details = new Upload.Saved(call.key(), store.now().toEpochMilli(), headers);
+    Upload upload = store.in(call.bucket(), bucket -> bucket.begin(details));
+    Response response = S3Xml.ok(about("InitiateMultipartUploadResult", call, upload));
+    for (Map.Entry<String, String> header : checksum.entrySet()) {
+      response = response.with(header.getKey(), header.getValue());
+    }
+    return response;
+  }
+
+  static Response putPart(Store store, Call call) throws IOException {
+    String number = Upload.partKey(call.partNumber());
+    Checksum chosen = checksumOf(store.in(call.bucket(), bucket -> upload(bucket, call)));
+    Payload payload = new Payload(call);
+    if (chosen != null && payload.checksum() != null && payload.checksum() != chosen) {
+      throw new AwsError(400, "InvalidRequest", "The upload's checksum is " + chosen + ".");
+    }
+    try (Incoming incoming = payload.receive(store, chosen)) {
+      StoredObject part = commit(store, call, incoming.object(number, store.now(), Map.of()));
+      return Checksum.report(part, Response.of(200).with("ETag", part.etag()));
+    }
+  }
+
+  static Response copyPart(Store store, Call call) throws IOException {
+    String number = Upload.partKey(call.partNumber());
+    Checksum chosen = checksumOf(store.in(call.bucket(), bucket -> upload(bucket, call)));
+    try (CopySource source = CopySource.open(store, call);
+        Incoming incoming = store.receive(chosen)) {
+      source.copy(copiedSpan(call, source.object()), incoming);
+      StoredObject part = commit(store, call, incoming.object(number, store.now(), Map.of()));
+      return CopySource.result("CopyPartResult", part);
+    }
+  }
+
+  static Response abort(Store store, Call call) throws IOException {
+    return store.in(
+        call.bucket(),
+        bucket -> {
+          bucket.end(upload(bucket, call));
+          return Response.of(204);
+        });
+  }
+
+  static Response parts(Store store, Call call) throws IOException {
+    return store.in(call.bucket(), bucket -> S3Xml.ok(parts(call, upload(bucket, call))));
+  }
+
+  private static Xml parts(Call call, Upload upload) throws IOException {
+    int size = call.pageSize("max-parts");
+    int marker = call.number("part-number-marker", 0);
+    List<Integer> numbers =
+        upload.parts().keys().stream().map(Integer::valueOf).filter(n -> n > marker).toList();
+    Xml result = about("ListPartsResult", call, upload);
+    int last = marker;
+    for (int number : numbers.subList(0, Math.min(size, numbers.size()))) {
+      StoredObject part = Objects.requireNonNull(upload.parts().find(Upload.partKey(number)));
+      Xml entry = new Xml("Part").add("PartNumber", number).add("ETag", part.etag());
+      entry.add("LastModified", part.modifiedWithMillis()).add("Size", part.size());
+      result.add(Checksum.report(part, entry));
+      last = number;
+    }
+    return result
+        .add("ChecksumAlgorithm", checksumOf(upload))
+        .add("PartNumberMarker", marker)
+        .add("NextPartNumberMarker", last)
+        .add("MaxParts", size)
+        .add("IsTruncated", size > 0 && numbers.size() > size);
+  }
+
+  static Upload upload(Bucket bucket, Call call) {
+    return bucket.upload(call.key(), call.parameter("uploadId"));
+  }
+
+  static @Nullable Checksum checksumOf(Upload upload) {
+    String name = upload.saved().headers().get(Checksum.ALGORITHM);
+    return name == null ? null : Checksum.named(name);
+  }
+
+  private static StoredObject commit(Store store, Call call, StoredObject part) throws IOException {
+    return store.in(
+        call.bucket(),
+        bucket -> {
+          upload(bucket, call).parts().put(part);
+          return part;
+        });
+  }
+
+  private static Map<String, String> chosenChecksum(Call call) {
+    String name = call.header(Checksum.ALGORITHM);
+    if (name == null) {
+      return Map.of();
+    }
+    Checksum checksum = Checksum.named(name);
+    String usual = checksum == Checksum.CRC64NVME ? "FULL_OBJECT" : COMPOSITE;
+    String type = Objects.requireNonNullElse(call.header(Checksum.TYPE), usual);
+    if (!type.equals(usual) && !(type.equals("FULL_OBJECT") && checksum.isCrc())) {
+      throw new AwsError(400, "InvalidRequest", "That checksum type does not go with " + checksum);
+    }
+    return Map.of(Checksum.ALGORITHM, checksum.name(), Checksum.TYPE, type);
+  }
+
+  /** Unlike a read's range, this one needs both ends, and both within the object. */
+  private static Span copiedSpan(Call call, StoredObject source) {
+    String header = CopySource.HEADER + "-range";
+    String range = call.header(header);
+    if (range == null) {
+      return Span.whole(source);
+    }
+    Matcher ends = Pattern.compile("bytes=(\\d{1,18})-(\\d{1,18})").matcher(range);
+    if (ends.matches()) {
+      long first = Long.parseLong(ends.group(1));
+      long last = Long.parseLong(ends.group(2));
+      if (first <= last && last < source.size()) {
+        return new Span(first, last - first + 1);
+      }
+    }
+    throw Call.invalid(header, "must read bytes=FIRST-LAST, within " + source.size() + " bytes");
+  }
+
+  private static Xml about(String element, Call call, Upload upload) {
+    return new Xml(element)
+        .add("Bucket", call.bucket())
+        .add("Key", call.key())
+        .add("UploadId", upload.id());
+  }
+}

@@ -1,0 +1,155 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.iam.SigV4;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A request's body, with every check of it that the headers ask for. */
+final class Payload {
+  static final String SHA256_HEADER = "x-amz-content-sha256";
+  static final long MAX_PUT = 5L << 30;
+
+  private static final int MAX_DOCUMENT = 4 << 20;
+  private static final Pattern HASH_FORMS =
+      Pattern.compile(
+          "\\p{XDigit}{64}|UNSIGNED-PAYLOAD|STREAMING-UNSIGNED-PAYLOAD-TRAILER"
+              + "|STREAMING-AWS4-HMAC-SHA256-PAYLOAD(-TRAILER)?");
+
+  private final Call call;
+  private final String statedHash;
+  private final MessageDigest sha256 = Digests.named("SHA-256");
+  private final InputStream in;
+  private final @Nullable Checksum checksum;
+
+  Payload(Call call) {
+    this.call = call;
+    Request request = call.request();
+    statedHash = Objects.requireNonNullElse(request.header(SHA256_HEADER), SigV4.UNSIGNED_PAYLOAD);
+    boolean signedChunks = statedHash.startsWith("STREAMING-AWS4");
+    if (!HASH_FORMS.matcher(statedHash).matches() || (signedChunks && call.signer() == null)) {
+      throw Call.invalid(SHA256_HEADER, "must be a SHA-256 in hex or name a kind of payload");
+    }
+    if (statedHash.startsWith("STREAMING-")) {
+      in = new AwsChunked(request.body(), signedChunks ? call.signer() : null);
+    } else {
+      in = isHashed() ? new DigestInputStream(request.body(), sha256) : request.body();
+    }
+    checksum = statedChecksum(call);
+  }
+
+  /** The algorithm of the checksum that came with the request, if any. */
+  @Nullable Checksum checksum() {
+    return checksum;
+  }
+
+  /** Takes in an object's bytes. The fallback algorithm serves when the request names none. */
+  Incoming receive(Store store, @Nullable Checksum fallback) throws IOException {
+    long length = statedLength();
+    Incoming incoming = store.receive(checksum == null ? fallback : checksum);
+    try {
+      incoming.add(in, length);
+      if (incoming.blob().size() != length || in.read() >= 0) {
+        throw incomplete();
+      }
+      incoming.finish();
+      checkHashes(incoming.md5());
+      checkChecksum(incoming.checksum());
+      return incoming;
+    } catch (IOException | RuntimeException e) {
+      incoming.close();
+      throw e;
+    }
+  }
+
+  /** A small body, whole. Its checksum is left alone where that speaks of the object instead. */
+  byte[] document(boolean ownsChecksum) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_DOCUMENT + 1);
+    if (bytes.length > MAX_DOCUMENT) {
+      throw new AwsError(400, "MaxMessageLengthExceeded", "The XML is above the limit of 4 MiB.");
+    }
+    checkHashes(Digests.named("MD5").digest(bytes));
+    if (ownsChecksum && checksum != null) {
+      checkChecksum(Base64.getEncoder().encodeToString(checksum.start().digest(bytes)));
+    }
+    return bytes;
+  }
+
+  static AwsError incomplete() {
+    return new AwsError(400, "IncompleteBody", "The body's length or framing is not as stated.");
+  }
+
+  private boolean isHashed() {
+    return !statedHash.contains("-");
+  }
+
+  private long statedLength() {
+    String header = in instanceof AwsChunked ? "x-amz-decoded-content-length" : "Content-Length";
+    String length = call.header(header);
+    if (length == null || !length.matches("\\d{1,18}")) {
+      throw new AwsError(411, "MissingContentLength", "An upload needs the header " + header + ".");
+    }
+    if (Long.parseLong(length) > MAX_PUT) {
+      throw new AwsError(400, "EntityTooLarge", "Above 5 GiB, upload in parts.")
+          .with("ProposedSize", length)
+          .with("MaxSizeAllowed", MAX_PUT);
+    }
+    return Long.parseLong(length);
+  }
+
+  private void checkHashes(byte[] md5) {
+    String actual = Digests.hex(sha256.digest());
+    if (isHashed() && !actual.equalsIgnoreCase(statedHash)) {
+      throw new AwsError(
+              400, "XAmzContentSHA256Mismatch", SHA256_HEADER + " is not the hash of the body.")
+          .with("ClientComputedContentSHA256", statedHash)
+          .with("S3ComputedContentSHA256", actual);
+    }
+    String stated = call.header("Content-MD5");
+    if (stated != null && !stated.matches("[A-Za-z0-9+/]{22}==")) {
+      throw new AwsError(400, "InvalidDigest", "Content-MD5 must be 16 bytes in Base64.");
+    }
+    if (stated != null) {
+      Checksum.MD5.check(stated, Base64.getEncoder().encodeToString(md5));
+    }
+  }
+
+  private void checkChecksum(String actual) {
+    if (checksum == null) {
+      return;
+    }
+    String stated = call.header(checksum.header());
+    if (stated == null && in instanceof AwsChunked chunks) {
+      stated = chunks.trailer(checksum.header());
+    }
+    if (stated == null) {
+      throw AwsChunked.badTrailer();
+    }
+    checksum.check(stated, actual);
+  }
+
+  private static @Nullable Checksum statedChecksum(Call call) {
+    Set<String> names = new HashSet<>(call.headers().keySet());
+    names.removeIf(name -> !name.startsWith(Checksum.PREFIX));
+    names.removeAll(Set.of(Checksum.ALGORITHM, Checksum.TYPE, Checksum.MODE));
+    String trailer = call.header("x-amz-trailer");
+    if (trailer != null) {
+      names.add(trailer.strip().toLowerCase(Locale.ROOT));
+    }
+    if (names.size() > 1) {
+      throw new AwsError(400, "InvalidRequest", "A request takes one x-amz-checksum- header.");
+    }
+    return names.isEmpty() ? null : Checksum.named(names.iterator().next());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.proxyproof.internal.simulator.s3;
+
+import dev.proxyproof.internal.http.Body;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.iam.Times;
+import dev.proxyproof.internal.simulator.iam.Xml;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The operations that read one object. */
+final class Reads {
+  private Reads() {}
+
+  static Response object(Store store, Call call) throws IOException {
+    return store.in(call.bucket(), bucket -> read(call, visible(call, bucket)));
+  }
+
+  static Response tags(Store store, Call call) throws IOException {
+    Xml tags = new Xml("TagSet");
+    for (Map.Entry<String, String> tag : tags(store.in(call.bucket(), b -> visible(call, b)))) {
+      tags.add(new Xml("Tag").add("Key", tag.getKey()).add("Value", tag.getValue()));
+    }
+    return S3Xml.ok(new Xml("Tagging").add(tags));
+  }
+
+  static StoredObject require(Bucket bucket, String key) throws IOException {
+    StoredObject object = bucket.objects().find(key);
+    if (object == null) {
+      throw new AwsError(404, "NoSuchKey", "The specified key does not exist.").with("Key", key);
+    }
+    return object;
+  }
+
+  /** A stranger does not learn whether a private bucket has the key. */
+  private static StoredObject visible(Call call, Bucket bucket) throws IOException {
+    if (call.isAnonymous() && !bucket.isPublic()) {
+      StoredObject object = bucket.objects().find(call.key());
+      if (object == null || !object.isPublic()) {
+        throw Call.denied();
+      }
+    }
+    Call.checkVersion(call.parameter("versionId"));
+    return require(bucket, call.key());
+  }
+
+  private static Response read(Call call, StoredObject object) throws IOException {
+    if (Conditions.isUnchanged(call, "", object)) {
+      return withValidators(Response.of(304), object);
+    }
+    Response response = described(call, object);
+    Span part = selected(call, object);
+    if (part == null && "ENABLED".equalsIgnoreCase(call.header(Checksum.MODE))) {
+      response = Checksum.report(object, response);
+    }
+    boolean partial = part != null && part.length() > 0;
+    Span span = part == null ? Span.whole(object) : part;
+    if (partial) {
+      response = response.with("Content-Range", span.contentRange(object.size()));
+    }
+    if (call.parameter("partNumber") != null && !object.parts().isEmpty()) {
+      response = response.with("x-amz-mp-parts-count", Integer.toString(object.parts().size()));
+    }
+    boolean head = call.request().method().equals("HEAD");
+    Body body = head ? new Body(span.length(), out -> {}) : span.open(object.blob());
+    return new Response(partial ? 206 : 200, response.headers(), body, null);
+  }
+
+  private static @Nullable Span selected(Call call, StoredObject object) {
+    String range = call.header("Range");
+    if (call.parameter("partNumber") != null) {
+      if (range != null) {
+        throw new AwsError(400, "InvalidRequest", "Give a Range or a partNumber, not both.");
+      }
+      return Span.ofPart(call.partNumber(), object);
+    }
+    String ifRange = call.header("If-Range");
+    boolean current =
+        ifRange == null
+            || ifRange.equals(object.etag())
+            || ifRange.equals(Times.http(object.modified()));
+    return range != null && current ? Span.ofRange(range, object.size()) : null;
+  }
+
+  private static Response described(Call call, StoredObject object) {
+    Response response = Response.of(200, "binary/octet-stream", Body.EMPTY);
+    for (Map.Entry<String, String> header : object.headers().entrySet()) {
+      if (Attributes.isServed(header.getKey())) {
+        response = response.with(spelling(header.getKey()), header.getValue());
+      }
+    }
+    for (String name : Names.OBJECT_HEADERS) {
+      String parameter = "response-" + name;
+      String value = call.parameter(parameter);
+      if (value != null && call.isAnonymous()) {
+        throw new AwsError(400, "InvalidRequest", "Only a signed request takes " + parameter + ".");
+      }
+      if (value != null) {
+        response = response.with(spelling(name), Call.headerValue(parameter, value));
+      }
+    }
+    if (!tags(object).isEmpty()) {
+      response = response.with("x-amz-tagging-count", Integer.toString(tags(object).size()));
+    }
+    return withValidators(response, object).with("Accept-Ranges", "bytes");
+  }
+
+  /** Scripts search a response for {@code Content-Type}, and S3's own names are lower case. */
+  private static String spelling(String name) {
+    return name.startsWith("x-amz-")
+        ? name
+        : Stream.of(name.split("-"))
+            .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
+            .collect(Collectors.joining("-"));
+  }
+
+  private static Response withValidators(Response response, StoredObject object) {
+    return response
+        .with("ETag", object.etag())
+        .with("Last-Modified", Times.http(object.modified()));
+  }
+
+  private static List<Map.Entry<String, String>> tags(StoredObject object) {
+    return Request.form(object.headers().getOrDefault(StoredObject.TAGS, ""));
+  }
+}
