@@ -85,6 +85,12 @@
                   <shadedPattern>META-INF/native/libdev_proxyproof_internal_shaded_netty</shadedPattern>
                   <rawString>true</rawString>
                 </relocation>
+                <relocation>
+                  <!-- The libraries' licences and notices stay, where nobody takes them for ours. -->
+                  <pattern>^META-INF/([^/]*(LICENSE|NOTICE)[^/]*)$</pattern>
+                  <shadedPattern>META-INF/third-party/$1</shadedPattern>
+                  <rawString>true</rawString>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -104,11 +110,12 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
-                    <exclude>META-INF/*.*</exclude>
-                    <exclude>META-INF/LICENSE</exclude>
-                    <exclude>META-INF/NOTICE</exclude>
-                    <exclude>META-INF/*-LICENSE</exclude>
-                    <exclude>META-INF/*-NOTICE</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <exclude>META-INF/*.properties</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/**</exclude>
