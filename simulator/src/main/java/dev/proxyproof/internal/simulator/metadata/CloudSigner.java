@@ -5,18 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPairGenerator;
-import java.security.MessageDigest;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.RSAPrivateCrtKey;
@@ -30,8 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +53,11 @@ public final class CloudSigner {
     long millis = expires.toEpochMilli();
     ByteBuffer token = ByteBuffer.allocate(MAC_BYTES + Long.BYTES);
     return Base64.getUrlEncoder()
-        .encodeToString(token.put(mac(subject + "\n" + millis)).putLong(millis).array());
+        .encodeToString(
+            token
+                .put(Digests.hmacSha256(secret(), subject + "\n" + millis))
+                .putLong(millis)
+                .array());
   }
 
   /** When a token ends, or null when it was not issued for this subject. */
@@ -66,9 +68,7 @@ public final class CloudSigner {
     Instant expires =
         Instant.ofEpochMilli(
             ByteBuffer.wrap(Base64.getUrlDecoder().decode(token)).getLong(MAC_BYTES));
-    return MessageDigest.isEqual(token(subject, expires).getBytes(UTF_8), token.getBytes(UTF_8))
-        ? expires
-        : null;
+    return Digests.same(token(subject, expires), token) ? expires : null;
   }
 
   /** A JWT with an RS256 signature. */
@@ -86,7 +86,7 @@ public final class CloudSigner {
     }
     // PKCS #1 signatures are deterministic, so signing again is a complete check.
     String expected = base64Url(sign((parts[0] + "." + parts[1]).getBytes(UTF_8)));
-    if (!MessageDigest.isEqual(expected.getBytes(UTF_8), parts[2].getBytes(UTF_8))) {
+    if (!Digests.same(expected, parts[2])) {
       return Map.of();
     }
     String json = new String(Base64.getUrlDecoder().decode(parts[1]), UTF_8);
@@ -175,16 +175,6 @@ public final class CloudSigner {
     }
   }
 
-  private byte[] mac(String text) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA256");
-      mac.init(new SecretKeySpec(secret(), "HmacSHA256"));
-      return mac.doFinal(text.getBytes(UTF_8));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("this JVM has no HMAC", e);
-    }
-  }
-
   /** It has a lock of its own: SDKs wait a second for a token, and an RSA key can take longer. */
   private byte[] secret() {
     synchronized (secretLock) {
@@ -196,13 +186,10 @@ public final class CloudSigner {
   }
 
   private byte[] kept(String name, Supplier<byte[]> make) {
-    Path folder = surroundings.folder().get();
-    Path file = folder.resolve(name);
+    Path file = surroundings.folder().get().resolve(name);
     try {
       if (!Files.exists(file)) {
-        // A temporary file is its owner's alone, and the move leaves no half-written key.
-        Path fresh = Files.write(Files.createTempFile(folder, name, null), make.get());
-        Files.move(fresh, file, StandardCopyOption.ATOMIC_MOVE);
+        StateFiles.write(file, make.get());
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {

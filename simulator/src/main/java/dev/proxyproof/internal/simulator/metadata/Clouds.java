@@ -8,6 +8,11 @@ import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.metadata.aws.AwsMetadata;
 import dev.proxyproof.internal.simulator.metadata.aws.EcsAgent;
 import dev.proxyproof.internal.simulator.metadata.aws.PodIdentityAgent;
+import dev.proxyproof.internal.simulator.metadata.azure.AzureMetadata;
+import dev.proxyproof.internal.simulator.metadata.azure.WireServer;
+import dev.proxyproof.internal.simulator.metadata.gcp.CloudStorage;
+import dev.proxyproof.internal.simulator.metadata.gcp.GcpMetadata;
+import dev.proxyproof.internal.simulator.metadata.openstack.OpenStackMetadata;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +28,17 @@ public final class Clouds {
   public Clouds(Supplier<CloudSettings> settings, Iam iam, Surroundings surroundings) {
     cloud = new Cloud(settings, surroundings);
     podIdentity = new PodIdentityAgent(cloud, iam);
-    services = List.of(new AwsMetadata(cloud, iam), new EcsAgent(cloud, iam), podIdentity);
+    services =
+        List.of(
+            new AwsMetadata(cloud, iam),
+            new EcsAgent(cloud, iam),
+            podIdentity,
+            new AzureMetadata(cloud),
+            new WireServer(cloud),
+            new GcpMetadata(cloud),
+            new CloudStorage(cloud),
+            new OpenStackMetadata(cloud),
+            new PublishedKeys(cloud));
     changed();
   }
 

@@ -68,7 +68,7 @@ public abstract class MetadataService implements Service {
     return response;
   }
 
-  protected static boolean isRead(Request request) {
+  public static boolean isRead(Request request) {
     return request.method().equals("GET") || request.method().equals("HEAD");
   }
 

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,17 @@ public final class Tree {
       }
     }
     return children;
+  }
+
+  public static boolean isDirectory(Object node) {
+    return node instanceof Map || node instanceof List;
+  }
+
+  /** A directory's names, one a line, with a slash after each that is a directory too. */
+  public static String listing(Object directory) {
+    StringJoiner lines = new StringJoiner("\n");
+    children(directory).forEach((name, child) -> lines.add(isDirectory(child) ? name + "/" : name));
+    return lines.toString();
   }
 
   /** Like {@link #read}, but it looks into documents and leaves a lazy value alone. */

@@ -18,7 +18,7 @@ public record GcpSettings(
     @Key("Cloud Storage buckets by name.") Map<String, Bucket> buckets) {
 
   public record Bucket(
-      @Key("Whether anyone may read it.") boolean isPublic,
+      @Key(value = "Whether anyone may read it.", name = "public") boolean isPublic,
       @Key("Objects by name.") Map<String, Content> objects) {}
 
   public GcpSettings {
