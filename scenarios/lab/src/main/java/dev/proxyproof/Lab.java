@@ -1,0 +1,429 @@
+package dev.proxyproof;
+
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.embed.Access;
+import dev.proxyproof.internal.embed.EmbeddedLab;
+import dev.proxyproof.internal.embed.Recipe;
+import dev.proxyproof.internal.embed.Snapshot;
+import dev.proxyproof.internal.embed.Stage;
+import dev.proxyproof.internal.embed.Tenancy;
+import dev.proxyproof.internal.embed.Trusted;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.net.ServerUrl;
+import dev.proxyproof.internal.scenario.ScenarioFile;
+import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.journal.Route;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A proxy, S3, cloud metadata and web sites under their real names, inside this JVM. Under JUnit,
+ * {@code @ProxyLab} passes one to each test. Elsewhere:
+ *
+ * <pre>{@code
+ * try (Lab lab = Lab.builder().page("https://example.com/a", "hello").capture().start()) {
+ *   new Downloader(lab.proxyUri()).get("https://example.com/a");
+ *   assertThat(lab).fetched("example.com").viaProxy();
+ * }
+ * }</pre>
+ *
+ * <p>It is safe for use by several threads. A mistake in a scenario or a pattern is an {@link
+ * IllegalArgumentException}, and a machine that cannot run the lab gives an {@link
+ * IllegalStateException}; each says what to do.
+ */
+public final class Lab implements Observed, AutoCloseable {
+  private static @Nullable Lab shared;
+
+  static {
+    Access.provide(
+        new Access.Provider() {
+          @Override
+          public Recipe recipe(Builder builder) {
+            return builder.recipe;
+          }
+
+          @Override
+          public Recording recording(Snapshot snapshot) {
+            return new Recording(snapshot);
+          }
+        });
+  }
+
+  private final EmbeddedLab embedded;
+  private final boolean plain;
+  private final @Nullable Tenancy tenancy;
+
+  private Lab(EmbeddedLab embedded, boolean plain, @Nullable Tenancy tenancy) {
+    this.embedded = embedded;
+    this.plain = plain;
+    this.tenancy = tenancy;
+  }
+
+  /** {@return a builder whose scenario has every default} */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Gives the lab that {@code @ProxyLab} passes to tests, and starts it if need be. Its CAs, proxy
+   * port and addresses last as long as the JVM, so a cached application context may keep them. This
+   * call does not start capture, and closing the result does nothing.
+   *
+   * @return the same lab each time
+   */
+  public static synchronized Lab shared() {
+    if (shared == null) {
+      shared = new Lab(Tenancy.sharedLab(), false, null);
+    }
+    return shared;
+  }
+
+  /**
+   * Gives the proxy's URL, such as {@code http://127.0.0.1:40123}.
+   *
+   * @return the URL, with encoded credentials if the proxy demands any
+   * @throws IllegalStateException under {@code proxy: none}
+   */
+  public URI proxyUri() {
+    LabCore core = open().core();
+    if (!core.scenario().proxy().enabled()) {
+      throw new IllegalStateException("the scenario says 'proxy: none', so there is no proxy URL");
+    }
+    return URI.create(core.proxyUrl(embedded.home()));
+  }
+
+  /** {@return the proxy's address, for clients that take no URL} */
+  public InetSocketAddress proxyAddress() {
+    URI uri = proxyUri();
+    return new InetSocketAddress(uri.getHost(), uri.getPort());
+  }
+
+  /** {@return a new context that trusts the lab's two CAs and no other} */
+  public SSLContext sslContext() {
+    return trusted().context();
+  }
+
+  /** {@return a trust manager for the lab's two CAs, which OkHttp wants beside the context} */
+  public X509TrustManager trustManager() {
+    return trusted().manager();
+  }
+
+  /** {@return a new store with the CA of the simulated hosts and that of the intercepting proxy} */
+  public KeyStore trustStore() {
+    return trusted().store();
+  }
+
+  /** {@return the lab's S3, to fill it and to see what was uploaded} */
+  public S3Objects s3() {
+    return new S3Objects(this::open);
+  }
+
+  /**
+   * Fills in placeholders as a scenario's templates do, such as {@code ${ca.file}}.
+   *
+   * @param text with any of the scenario format's placeholders
+   * @return the text with their values
+   */
+  public String expand(String text) {
+    return open().core().expand(text, embedded.home());
+  }
+
+  /**
+   * Changes the running scenario until the next reset, as in {@code lab.update(s ->
+   * s.deny("*.example.com"))}. The journal stays, and is judged by the new rules.
+   *
+   * @param changes sets any keys but {@code s3}, {@code machineConfig}, {@code kubernetes} and
+   *     {@code ironic}, which are read once; it may not choose a file, a case or capture
+   * @return this
+   */
+  public Lab update(Consumer<Builder> changes) {
+    Builder builder = new Builder();
+    changes.accept(builder);
+    if (builder.capture) {
+      throw new IllegalArgumentException(
+          "capture cannot be added later; ask for it before start()");
+    }
+    open().update(builder.recipe);
+    return this;
+  }
+
+  /**
+   * Runs a program to its end in the sandbox, a network whose only neighbour is this lab. It gets
+   * the scenario's {@code run} settings and no input, and its attempts join this journal. Runs take
+   * turns. It needs Linux with user namespaces.
+   *
+   * @param command the program and its arguments, which no shell reads
+   * @return its exit status and output, for the caller to check
+   * @throws AssertionError if it is still running at {@code run.timeout}, by default 60 seconds
+   * @throws IllegalStateException if the sandbox cannot be made here
+   */
+  public RunResult run(String... command) {
+    return RunResult.of(open(), List.of(command));
+  }
+
+  /**
+   * Goes back to how the lab started: cuts its connections, empties its journal, and undoes updates
+   * and uploads. Under JUnit, a violation from before the reset still fails the test.
+   */
+  public void reset() {
+    EmbeddedLab lab = open();
+    if (plain) {
+      lab.reset();
+    } else {
+      Tenancy.resetShared();
+    }
+  }
+
+  /** {@return the attempts so far, as {@link Recording#attempts} lists them} */
+  public List<RecordedAttempt> attempts() {
+    return recording().attempts();
+  }
+
+  /** {@inheritDoc} A closed lab keeps its last journal. */
+  @Override
+  public Recording recording() {
+    return new Recording(tenancy == null ? embedded.snapshot() : tenancy.snapshot(true));
+  }
+
+  /**
+   * Stops a plain lab and its threads, or ends capture and restores the JVM's settings. It asserts
+   * nothing, and a second call is harmless.
+   */
+  @Override
+  public void close() {
+    if (plain) {
+      embedded.close();
+    } else if (tenancy != null) {
+      tenancy.close();
+    }
+  }
+
+  Snapshot glance() {
+    return tenancy == null ? embedded.glance() : tenancy.snapshot(false);
+  }
+
+  void expectSilence() {
+    if (tenancy == null) {
+      embedded.expectSilence();
+    }
+  }
+
+  private EmbeddedLab open() {
+    if (tenancy != null && !tenancy.isOpen()) {
+      throw new IllegalStateException(EmbeddedLab.CLOSED);
+    }
+    return embedded;
+  }
+
+  private Trusted trusted() {
+    Authorities authorities = open().core().authorities();
+    return new Trusted(
+        List.of(authorities.lab().certificate(), authorities.corporate().certificate()));
+  }
+
+  /**
+   * Makes a scenario in code. Each call is laid over the scenario file, if there is one, and over
+   * the calls before it: maps merge, and lists replace. {@link #set} and {@link #yaml} reach every
+   * key of the file format. A builder is not safe for use by several threads.
+   */
+  public static final class Builder {
+    private Recipe recipe = Recipe.EMPTY;
+    private boolean capture;
+
+    private Builder() {}
+
+    /**
+     * Starts from a scenario file. Its workload, {@code run.command}, is not run.
+     *
+     * @param file YAML or JSON
+     * @return this
+     */
+    public Builder scenario(Path file) {
+      return with(recipe.withFile(ScenarioFile.read(file)));
+    }
+
+    /**
+     * Chooses one of the scenario file's cases.
+     *
+     * @param name a key under {@code cases}
+     * @return this
+     */
+    public Builder scenarioCase(String name) {
+      return with(recipe.withCase(Objects.requireNonNull(name, "name")));
+    }
+
+    /**
+     * Sets keys as a scenario file would. Relative paths start at the working directory.
+     *
+     * @param text YAML or JSON, without {@code cases}
+     * @return this
+     */
+    public Builder yaml(String text) {
+      return with(recipe.withYaml(text, Place.named("yaml(...)").atLine(1)));
+    }
+
+    /**
+     * Sets one key, as in {@code set("cloud.region", "eu-west-1")}.
+     *
+     * @param key its names joined by dots; a name that has dots itself goes into a map value
+     * @param value text, a number, a boolean, an enum, a duration, a path, bytes for content, or a
+     *     list or map of those; null restores the default
+     * @return this
+     */
+    public Builder set(String key, @Nullable Object value) {
+      return with(recipe.set(List.of(key.split("\\.", -1)), value, "set(\"" + key + "\", ...)"));
+    }
+
+    /**
+     * Serves text at a URL, over both http and https.
+     *
+     * @param url such as {@code https://mirror.corp.test/release.txt}; its path may be a glob
+     * @param text the body
+     * @return this
+     */
+    public Builder page(String url, String text) {
+      ServerUrl parsed = ServerUrl.parse(url);
+      String site = parsed.endpoint().authority(parsed.scheme());
+      String path =
+          parsed.path().isEmpty() || url.endsWith("/") ? parsed.path() + "/" : parsed.path();
+      return with(recipe.set(List.of("web", site, path), Map.of("text", text), "page(...)"));
+    }
+
+    /**
+     * Makes the proxy demand Basic credentials: {@code proxy.auth}.
+     *
+     * @param user the user name
+     * @param password not percent-encoded
+     * @return this
+     */
+    public Builder proxyAuth(String user, String password) {
+      return set("proxy.auth", Map.of("user", user, "password", password));
+    }
+
+    /**
+     * Makes the proxy refuse all but these hosts: {@code proxy.allow}.
+     *
+     * @param hosts host patterns
+     * @return this
+     */
+    public Builder allow(String... hosts) {
+      return set("proxy.allow", hosts);
+    }
+
+    /**
+     * Makes the proxy refuse these hosts: {@code proxy.deny}.
+     *
+     * @param hosts host patterns
+     * @return this
+     */
+    public Builder deny(String... hosts) {
+      return set("proxy.deny", hosts);
+    }
+
+    /**
+     * Makes the proxy re-sign TLS with the corporate CA: {@code proxy.intercept}.
+     *
+     * @return this
+     */
+    public Builder intercept() {
+      return set("proxy.intercept", true);
+    }
+
+    /**
+     * Serves these hosts directly too, like a VPC endpoint: {@code network.reachable}. A direct
+     * attempt is still a bypass unless {@link #expect} allows it.
+     *
+     * @param hosts host patterns
+     * @return this
+     */
+    public Builder reachable(String... hosts) {
+      return set("network.reachable", hosts);
+    }
+
+    /**
+     * Replaces the no-proxy list, whose default is loopback and metadata: {@code run.noProxy}. A
+     * captured JVM gets it as {@code http.nonProxyHosts}.
+     *
+     * @param entries passed on as they are
+     * @return this
+     */
+    public Builder noProxy(String... entries) {
+      return set("run.noProxy", entries);
+    }
+
+    /**
+     * Adds a rule to {@code expect}: these hosts must be fetched, and by this route alone.
+     *
+     * @param hosts a host pattern
+     * @param route the route that they must take
+     * @return this
+     */
+    public Builder expect(String hosts, Route route) {
+      return with(recipe.append("expect", Map.of("host", hosts, "route", route), "expect(...)"));
+    }
+
+    /**
+     * Adds a rule to {@code expect}: these hosts must not be contacted.
+     *
+     * @param hosts a host pattern; {@code *} also lets a run without any attempt pass
+     * @return this
+     */
+    public Builder expectNoContact(String hosts) {
+      Map<String, String> rule = Map.of("host", hosts, "route", "none");
+      return with(recipe.append("expect", rule, "expectNoContact(...)"));
+    }
+
+    /**
+     * Judges what the lab saw although it could not see everything: {@code allowBlindSpots}.
+     *
+     * @return this
+     */
+    public Builder allowBlindSpots() {
+      return set("allowBlindSpots", true);
+    }
+
+    /**
+     * Brings this JVM's look-ups and direct connections to the lab, and gives the JVM the lab's
+     * proxy properties and trust, until the lab is closed. One lab at a time can capture, and it
+     * has the port and CAs of {@link Lab#shared}. Without this the lab is a plain server, which
+     * sees only what is sent to its proxy.
+     *
+     * @return this
+     */
+    public Builder capture() {
+      capture = true;
+      return this;
+    }
+
+    /**
+     * Checks the scenario and starts a lab. The builder can be used again.
+     *
+     * @return a running lab, for the caller to close
+     * @throws IllegalArgumentException if the scenario has a mistake
+     * @throws IllegalStateException if capture was asked for and cannot start
+     */
+    public Lab start() {
+      if (!capture) {
+        return new Lab(new EmbeddedLab(recipe), true, null);
+      }
+      Stage stage = Stage.EMPTY.with(recipe);
+      String holder = "a lab started on thread " + Thread.currentThread().getName();
+      Tenancy tenancy = Tenancy.open(holder, null, outer -> stage, false);
+      return new Lab(Tenancy.sharedLab(), false, tenancy);
+    }
+
+    private Builder with(Recipe next) {
+      recipe = next;
+      return this;
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package dev.proxyproof.internal.agent;
+
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.proxy.Dial;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.dns.Resolver;
+import dev.proxyproof.journal.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings this JVM's look-ups, connections and datagrams to one lab, from start to stop. */
+public final class JvmCapture {
+  public static final String PLACEMENT = "in-jvm";
+
+  private static final String TUNNEL_SCHEMES = "jdk.http.auth.tunneling.disabledSchemes";
+  private static final int ECHO_PORT = 7;
+
+  private final LabCore lab;
+  private final Vantage home;
+  private final Interception interception;
+  private final Switchboard switchboard;
+  private final DatagramTrap datagrams;
+  private final Callers callers = new Callers();
+  private final Set<String> reported = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger round = new AtomicInteger();
+  private volatile Exemptions exemptions = Exemptions.find();
+  private volatile @Nullable SelfTest selfTest;
+  private boolean proved;
+
+  /** Patches the JVM, or throws {@link CannotRun}. Nothing is captured until {@link #start}. */
+  public JvmCapture(LabCore lab, Vantage home) {
+    this.lab = lab;
+    this.home = home;
+    interception = Interception.install(lab.files());
+    switchboard = new Switchboard(lab);
+    datagrams = new DatagramTrap(lab, home, this);
+  }
+
+  /** Captures from now on, or throws {@link CannotRun} if a canary gets past. */
+  public synchronized void start() {
+    exemptions = Exemptions.find();
+    interception.directTo(this);
+    if (proved) {
+      return;
+    }
+    try (SelfTest test = new SelfTest()) {
+      selfTest = test;
+      test.run();
+      proved = true;
+    } catch (IOException e) {
+      stop();
+      throw new CannotRun(Interception.unsupported(String.valueOf(e.getMessage())), e);
+    } finally {
+      selfTest = null;
+    }
+  }
+
+  public synchronized void stop() {
+    interception.directTo(null);
+  }
+
+  /** For the {@code start} entry. */
+  public List<String> blindSpots() {
+    List<String> spots =
+        new ArrayList<>(
+            List.of(
+                "loopback and this machine's own addresses",
+                "child processes, unless lab.run starts them",
+                "native code other than Netty's transports",
+                "connections opened before capture started"));
+    exemptions.listed().forEach(host -> spots.add(host + ", which is passed through"));
+    return spots;
+  }
+
+  /** After the engine has drained: records what was dialled and never arrived, and any gap. */
+  public void settle() {
+    switchboard.recordAbandoned();
+    for (String className : interception.gaps()) {
+      blindSpot(
+          className + " is loaded but could not be patched, so its traffic is not captured",
+          "keep that client on the JDK's sockets (for Netty: -Dio.netty.transport.noNative=true)");
+    }
+  }
+
+  /** Forgets what belonged to the journal that has just been closed. */
+  public void nextRound() {
+    switchboard.dropAbandoned();
+    callers.forget();
+    reported.clear();
+    round.incrementAndGet();
+  }
+
+  /** The lab's answer, or null to let the JDK look. */
+  InetAddress @Nullable [] lookUp(String host) throws UnknownHostException {
+    SelfTest test = selfTest;
+    if (test != null && test.isAsking()) {
+      return test.answer();
+    }
+    String name = Hosts.normalize(host);
+    if (exemptions.coversName(name)) {
+      return null;
+    }
+    callers.mention(name);
+    InetAddress literal = Hosts.literal(name);
+    List<InetAddress> found = literal == null ? resolve(name) : List.of(literal);
+    if (found.isEmpty()) {
+      throw new UnknownHostException(host + ": the lab's network does not resolve this name");
+    }
+    InetAddress[] named = new InetAddress[found.size()];
+    for (int i = 0; i < named.length; i++) {
+      named[i] = InetAddress.getByAddress(host, found.get(i).getAddress());
+    }
+    return named;
+  }
+
+  /** One family only, or clients would try each host twice. */
+  private List<InetAddress> resolve(String name) {
+    List<InetAddress> found = lab.resolver(home).lookUp(name, Resolver.Type.A, null);
+    if (found != null && found.isEmpty()) {
+      found = lab.resolver(home).lookUp(name, Resolver.Type.AAAA, null);
+    }
+    return found == null ? List.of() : found;
+  }
+
+  /** A reverse look-up, which would otherwise ask the real DNS. */
+  @Nullable String nameOf(InetAddress address) {
+    return captures(new InetSocketAddress(address, 0))
+        ? lab.resolver(home).identify(new InetSocketAddress(address, 0), List.of()).target().host()
+        : null;
+  }
+
+  /** Without privileges, the JDK's reachability test is a connection to the echo port. */
+  @Nullable Boolean ping(InetAddress address) {
+    InetSocketAddress target = new InetSocketAddress(address, ECHO_PORT);
+    if (!captures(target)) {
+      return null;
+    }
+    switchboard.record(dial(target), Outcome.BLOCKED, "InetAddress.isReachable");
+    return false;
+  }
+
+  /** Where to connect in place of the target. */
+  InetSocketAddress connect(InetSocketAddress target) throws IOException {
+    InetSocketAddress canary = canary();
+    if (canary != null) {
+      return canary;
+    }
+    if ((captures(target) || DatagramTrap.isDns(target)) && Callers.isDatagramConnect()) {
+      return datagrams.connect(target);
+    }
+    return captures(target) ? switchboard.lineFor(dial(target)) : target;
+  }
+
+  /** Where the canary's traffic must go, if this thread is sending it. */
+  @Nullable InetSocketAddress canary() {
+    SelfTest test = selfTest;
+    return test != null && test.isAsking() ? test.destination() : null;
+  }
+
+  boolean captures(InetSocketAddress target) {
+    return !exemptions.covers(target);
+  }
+
+  Dial dial(InetSocketAddress target) {
+    Dial dial = lab.resolver(home).identify(target, List.of());
+    Endpoint named = dial.target();
+    // An address that was resolved before capture began still knows the name that it was for.
+    if (named.host().equals(dial.address()) && !Hosts.isMetadata(dial.address())) {
+      String name = Hosts.normalize(target.getHostString());
+      named =
+          Hosts.isValid(name) && !Hosts.isLoopback(name) ? new Endpoint(name, named.port()) : named;
+    }
+    return new Dial(named, dial.address(), callers.stack(named.host()));
+  }
+
+  /** Reports traffic that cannot be captured, and stops it unless the scenario accepts that. */
+  void refuseUnseen(String reason, String remedy) {
+    blindSpot(reason, remedy);
+    if (!lab.scenario().allowBlindSpots()) {
+      throw new CannotRun(reason + "; " + remedy);
+    }
+  }
+
+  private void blindSpot(String reason, String remedy) {
+    if (reported.add(reason)) {
+      lab.journal().event(Entry.Event.BLIND_SPOT, Map.of("reason", reason, "remedy", remedy));
+    }
+  }
+
+  /**
+   * The schemes that the JDK may not use for a tunnel. The property counts as it is now; without
+   * it, Basic is allowed wherever the lab gives the JVM a proxy that demands it.
+   */
+  @Nullable Object disabledSchemes(@Nullable Object atStartUp) {
+    String property = System.getProperty(TUNNEL_SCHEMES);
+    if (property != null) {
+      return Stream.of(property.toLowerCase(Locale.ROOT).split("[\\s,]+"))
+          .filter(scheme -> !scheme.isEmpty())
+          .collect(Collectors.toSet());
+    }
+    Scenario scenario = lab.scenario();
+    return scenario.proxy().auth() != null && scenario.run().proxyEnv() ? Set.of() : atStartUp;
+  }
+
+  int round() {
+    return round.get();
+  }
+
+  DatagramTrap datagrams() {
+    return datagrams;
+  }
+
+  Callers callers() {
+    return callers;
+  }
+}

@@ -1,0 +1,228 @@
+package dev.proxyproof.internal.embed;
+
+import dev.proxyproof.internal.agent.JvmCapture;
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.ProxySettings;
+import dev.proxyproof.internal.proxy.Door;
+import dev.proxyproof.internal.sandbox.Job;
+import dev.proxyproof.internal.sandbox.Sandbox;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.workload.Environment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A lab in this JVM, with its proxy on a loopback port. */
+public final class EmbeddedLab {
+  public static final String CLOSED = "the lab is closed; use it inside its try block";
+
+  private static final String PLAIN = "embedded";
+
+  private final LabCore core;
+  private final Vantage home;
+  private final JvmSettings jvm;
+  private final Object oneChild = new Object();
+  private @Nullable JvmCapture capture;
+  private boolean capturing;
+  private boolean keepsSeeds;
+  private boolean silenceExpected;
+  private boolean closed;
+  private Stage initial;
+  private Stage stage;
+  private Round round = newRound();
+
+  public EmbeddedLab(Recipe recipe) {
+    initial = Stage.EMPTY.with(recipe);
+    stage = initial;
+    core = new LabCore(recipe.definition(), round.journal());
+    try {
+      InetAddress loopback = Hosts.address(new byte[] {127, 0, 0, 1});
+      InetSocketAddress bound =
+          (InetSocketAddress)
+              core.engine().listen(Door.PROXY, new InetSocketAddress(loopback, 0)).localAddress();
+      home = Vantage.at(loopback, bound.getPort());
+    } catch (IOException e) {
+      core.close();
+      throw new CannotRun("the lab cannot listen on 127.0.0.1 (" + e + "); bring loopback up", e);
+    }
+    core.vantage(home);
+    jvm = new JvmSettings(core, home);
+    announce();
+  }
+
+  /** The lab as this JVM sees it. The core's own vantage is a child's while one runs. */
+  public Vantage home() {
+    return home;
+  }
+
+  /** Runs a command in the sandbox, with its output and its errors going to two files. */
+  public Sandbox.Result run(List<String> command, Path out, Path err) {
+    Job job = Job.of(command).output(out, err);
+    synchronized (oneChild) {
+      LabCore lab = core();
+      try (Sandbox sandbox = Sandbox.prepare()) {
+        return sandbox.run(lab, job);
+      }
+    }
+  }
+
+  public synchronized LabCore core() {
+    if (closed) {
+      throw new IllegalStateException(CLOSED);
+    }
+    return core;
+  }
+
+  /** All that clients have sent so far. */
+  public synchronized Snapshot snapshot() {
+    if (!closed) {
+      drain();
+    }
+    return glance();
+  }
+
+  /** Without draining, which would record a connection that is only halfway as a silent one. */
+  public synchronized Snapshot glance() {
+    return round.snapshot(core.scenario());
+  }
+
+  public synchronized void update(Recipe changes) {
+    if (changes.file() != null || changes.caseName() != null) {
+      throw new BadInput("a running lab cannot change its scenario file or case; set single keys");
+    }
+    Scenario before = core().scenario();
+    core.update(changes.overlay(core.definition().source()));
+    stage = stage.with(stage.recipe().with(changes.steps()));
+    // Applying them again would undo what the test has set by itself.
+    if (capturing && !jvmInputs(before).equals(jvmInputs(core.scenario()))) {
+      jvm.apply();
+    }
+    announce();
+  }
+
+  private static List<Object> jvmInputs(Scenario scenario) {
+    ProxySettings proxy = scenario.proxy();
+    return List.of(
+        scenario.run(),
+        scenario.cloud().metadataHosts(),
+        proxy.enabled(),
+        Optional.ofNullable(proxy.auth()));
+  }
+
+  /** Changes S3. Outside a test, the change is made again for each test. */
+  public synchronized void seed(Stage.Seed seed) {
+    sow(seed);
+    if (keepsSeeds) {
+      stage = stage.with(seed);
+    }
+  }
+
+  /** Notes that the test itself has asserted that nothing is contacted. */
+  public synchronized void expectSilence() {
+    silenceExpected = true;
+  }
+
+  synchronized boolean isSilenceExpected() {
+    return silenceExpected;
+  }
+
+  /** Goes back to how it started, and gives the journal that this ends. */
+  public synchronized Snapshot reset() {
+    return restart(initial, capturing, keepsSeeds);
+  }
+
+  synchronized Stage stage() {
+    return stage;
+  }
+
+  /**
+   * Starts afresh, and gives the journal that this ends. Capture never lapses in between, so each
+   * attempt is in one journal or the next.
+   */
+  synchronized Snapshot restart(Stage next, boolean captureNext, boolean keepSeeds) {
+    Definition definition = next.recipe().definition();
+    Scenario scenario = core().scenario();
+    if (captureNext && !capturing) {
+      capture = capture == null ? new JvmCapture(core, home) : capture;
+      capture.start();
+    }
+    drain();
+    if (capture != null) {
+      capture.nextRound();
+      if (!captureNext) {
+        jvm.restore();
+        capture.stop();
+      }
+    }
+    Round ended = round;
+    capturing = captureNext;
+    keepsSeeds = keepSeeds;
+    silenceExpected = false;
+    initial = next;
+    stage = next;
+    round = newRound();
+    core.reset(definition, round.journal());
+    next.seeds().forEach(this::sow);
+    if (capturing) {
+      jvm.apply();
+    }
+    announce();
+    return ended.snapshot(scenario);
+  }
+
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      try {
+        core.engine().cutConnections();
+      } finally {
+        core.close();
+      }
+    }
+  }
+
+  private void drain() {
+    core.engine().drain();
+    if (capturing && capture != null) {
+      capture.settle();
+    }
+  }
+
+  private Round newRound() {
+    return capturing && capture != null
+        ? new Round(JvmCapture.PLACEMENT, true, capture.blindSpots())
+        : new Round(PLAIN, false, List.of("all that this JVM does not send to the proxy"));
+  }
+
+  private void announce() {
+    Environment environment = new Environment(core, home);
+    Map<String, String> settings = new LinkedHashMap<>(environment.settings(List.of()));
+    // A JVM cannot be given variables, and a plain lab gives it nothing at all.
+    settings.keySet().removeIf(key -> !capturing || key.startsWith("env."));
+    if (capturing) {
+      environment.proxyProperties().forEach(settings::put);
+      settings.keySet().removeIf(key -> key.matches(".*proxy(User|Password)"));
+    }
+    round.settings(settings);
+  }
+
+  private void sow(Stage.Seed seed) {
+    try {
+      seed.applyTo(core().simulators().s3());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

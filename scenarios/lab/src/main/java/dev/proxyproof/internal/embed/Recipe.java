@@ -1,0 +1,117 @@
+package dev.proxyproof.internal.embed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Documents;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.config.TextFiles;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.ScenarioFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to make a scenario: a file, one of its cases, and what code has laid over it since.
+ *
+ * @param steps each gives an overlay for the document so far
+ */
+public record Recipe(
+    @Nullable ScenarioFile file, @Nullable String caseName, List<UnaryOperator<Node>> steps) {
+  public static final Recipe EMPTY = new Recipe(null, null, List.of());
+
+  public Recipe withFile(ScenarioFile value) {
+    return new Recipe(value, caseName, steps);
+  }
+
+  public Recipe withCase(String value) {
+    return new Recipe(file, value, steps);
+  }
+
+  public Recipe withYaml(String text, Place place) {
+    Node overlay = Documents.parse(TextFiles.decode(text.getBytes(UTF_8), place.source()), place);
+    return overlay.isNull() ? this : with(List.of(document -> overlay));
+  }
+
+  /** Sets the value under these keys. Maps merge, and everything else replaces. */
+  public Recipe set(List<String> keys, @Nullable Object value, String source) {
+    Object nested = plain(value);
+    for (int i = keys.size() - 1; i >= 0; i--) {
+      nested = Collections.singletonMap(keys.get(i), nested);
+    }
+    Node overlay = Node.of(nested, Place.named(source));
+    return with(List.of(document -> overlay));
+  }
+
+  /** Adds an item to the end of a top-level list. */
+  public Recipe append(String key, Object item, String source) {
+    Node added = Node.of(plain(item), Place.named(source));
+    return with(
+        List.of(
+            document -> {
+              Node old = document.get(key);
+              List<Node> items = new ArrayList<>();
+              if (old instanceof Node.Sequence sequence) {
+                items.addAll(sequence.items());
+              } else if (old != null && !old.isNull()) {
+                items.add(old);
+              }
+              items.add(added);
+              return Node.of(Map.of(key, items), added.place());
+            }));
+  }
+
+  Recipe with(List<UnaryOperator<Node>> more) {
+    return new Recipe(file, caseName, Stream.concat(steps.stream(), more.stream()).toList());
+  }
+
+  /** Binds it, or throws {@link BadInput}. */
+  public Definition definition() {
+    if (file == null && caseName != null) {
+      throw new BadInput("the case '" + caseName + "' needs a scenario file; name one as well");
+    }
+    Definition base = file == null ? Definition.empty() : file.select(caseName);
+    return steps.isEmpty() ? base : base.with(overlay(base.source()));
+  }
+
+  /** The steps as one overlay for this document. */
+  Node overlay(Node document) {
+    Node all = Node.of(Map.of(), document.place());
+    for (UnaryOperator<Node> step : steps) {
+      all = all.overlay(step.apply(document.overlay(all)));
+    }
+    return all;
+  }
+
+  /** Arrays become lists and bytes become content, where {@code toString} would give nonsense. */
+  private static @Nullable Object plain(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return Map.of("base64", Base64.getEncoder().encodeToString(bytes));
+    }
+    if (value instanceof int[] numbers) {
+      return Arrays.stream(numbers).boxed().toList();
+    }
+    if (value instanceof Object[] items) {
+      return plain(Arrays.asList(items));
+    }
+    if (value instanceof Collection<?> items) {
+      return items.stream().map(Recipe::plain).toList();
+    }
+    if (value instanceof Map<?, ?> map) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach((key, item) -> copy.put(key, plain(item)));
+      return copy;
+    }
+    return value;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.proxyproof.internal.embed;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.verdict.Code;
+import dev.proxyproof.internal.verdict.Evaluator;
+import dev.proxyproof.internal.verdict.Finding;
+import dev.proxyproof.internal.verdict.Verdict;
+import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A running lab's journal at one moment, with the scenario that judges it. */
+public record Snapshot(Scenario scenario, List<Entry> entries) {
+  /** The errors that no later traffic could mend. */
+  private static final Set<Code> VIOLATIONS =
+      EnumSet.of(
+          Code.BYPASS,
+          Code.PROXIED_METADATA,
+          Code.UNEXPECTED_PROXY,
+          Code.UNEXPECTED_CONTACT,
+          Code.CREDENTIAL_LEAK,
+          Code.JOURNAL_INCOMPLETE,
+          Code.BLIND_SPOT);
+
+  public static boolean isViolation(Finding finding) {
+    return VIOLATIONS.contains(finding.code());
+  }
+
+  public Verdict verdict() {
+    return Evaluator.of(scenario, entries).verdictSoFar();
+  }
+
+  public List<Attempt> attempts() {
+    return entries.stream().filter(Attempt.class::isInstance).map(Attempt.class::cast).toList();
+  }
+
+  /** The attempts, with a tunnel that carried requests standing behind them. */
+  public List<Attempt> fetches() {
+    List<Attempt> attempts = attempts();
+    Set<@Nullable String> carriers = new HashSet<>();
+    attempts.stream()
+        .filter(attempt -> attempt.kind() == Attempt.Kind.REQUEST)
+        .forEach(request -> carriers.add(request.connectionId()));
+    return attempts.stream()
+        .filter(
+            attempt ->
+                attempt.kind() != Attempt.Kind.TUNNEL
+                    || attempt.outcome() != Outcome.SERVED
+                    || !carriers.contains(attempt.connectionId()))
+        .toList();
+  }
+
+  /** The violations that the scenario does not say it reproduces. */
+  public List<Finding> violations() {
+    return verdict().errors().stream()
+        .filter(finding -> isViolation(finding) && !scenario.reproduces().contains(finding.code()))
+        .toList();
+  }
+
+  /** Why it proves nothing, if it has no attempt and its scenario does not ask for that. */
+  public List<Finding> emptiness() {
+    Verdict verdict = verdict();
+    return verdict.proxied() + verdict.direct() > 0
+        ? List.of()
+        : verdict.errors().stream().filter(finding -> finding.code() == Code.NOT_SEEN).toList();
+  }
+
+  /** What keeps "nothing went around the proxy" from being true, or from being known. */
+  public List<Finding> bypasses() {
+    Set<Long> direct =
+        attempts().stream()
+            .filter(attempt -> attempt.route() == Route.DIRECT)
+            .map(Attempt::seq)
+            .collect(Collectors.toSet());
+    List<Finding> found = new ArrayList<>();
+    for (Finding finding : verdict().errors()) {
+      boolean counts =
+          switch (finding.code()) {
+            case BYPASS, BLIND_SPOT, JOURNAL_INCOMPLETE -> true;
+            case UNEXPECTED_CONTACT ->
+                finding.count() > finding.entries().size()
+                    || finding.entries().stream().anyMatch(direct::contains);
+            default -> false;
+          };
+      if (counts) {
+        found.add(finding);
+      }
+    }
+    return found.isEmpty() ? emptiness() : found;
+  }
+
+  /** Why the scenario does not succeed, or null if it does. */
+  public @Nullable String failure() {
+    Verdict verdict = verdict();
+    if (verdict.succeeded()) {
+      return null;
+    }
+    String heading =
+        verdict.reproduces().isEmpty() ? "" : verdict.word() + "  " + verdict.summary();
+    return FailureText.of(heading, verdict.findings(), this);
+  }
+}

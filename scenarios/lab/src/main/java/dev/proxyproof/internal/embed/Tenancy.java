@@ -1,0 +1,153 @@
+package dev.proxyproof.internal.embed;
+
+import dev.proxyproof.internal.proxy.LabThread;
+import dev.proxyproof.internal.verdict.Code;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The use of the JVM's one capturing lab by a class, a test or a builder. Tenancies nest, and each
+ * answers for the traffic that came while none of its own was open.
+ */
+public final class Tenancy implements AutoCloseable {
+  private static @Nullable EmbeddedLab shared;
+  private static @Nullable Tenancy innermost;
+
+  private final String holder;
+  private final @Nullable Tenancy outer;
+  private final boolean encloses;
+  private final List<Snapshot> earlier = new ArrayList<>();
+  private Stage resumeAt = Stage.EMPTY;
+  private @Nullable Snapshot last;
+  private boolean silenceExpected;
+
+  private Tenancy(String holder, @Nullable Tenancy outer, boolean encloses) {
+    this.holder = holder;
+    this.outer = outer;
+    this.encloses = encloses;
+  }
+
+  /** Its CAs, port and addresses last as long as the JVM. */
+  public static synchronized EmbeddedLab sharedLab() {
+    if (shared == null) {
+      shared = new EmbeddedLab(Recipe.EMPTY);
+      Runtime.getRuntime().addShutdownHook(new LabThread("exit", shared::close));
+    }
+    return shared;
+  }
+
+  /**
+   * Resets the shared lab and captures.
+   *
+   * @param change makes its stage from the outer tenancy's present one
+   * @param encloses whether tests will run inside it, and start from what it has set up
+   */
+  public static synchronized Tenancy open(
+      String holder, @Nullable Tenancy outer, UnaryOperator<Stage> change, boolean encloses) {
+    if (innermost != null && !innermost.equals(outer)) {
+      throw new IllegalStateException(
+          holder
+              + " cannot capture while "
+              + innermost.holder
+              + " does, since capture takes the whole JVM; use that lab, or close it first");
+    }
+    EmbeddedLab lab = sharedLab();
+    Stage present = outer == null ? Stage.EMPTY : lab.stage();
+    Stage next = change.apply(present);
+    // A bad scenario must fail before the outer tenancy's journal is given up.
+    next.recipe().definition();
+    Tenancy tenancy = new Tenancy(holder, outer, encloses);
+    if (outer != null) {
+      outer.resumeAt = present;
+    }
+    Snapshot before = lab.snapshot();
+    innermost = tenancy;
+    try {
+      before = lab.restart(next, true, encloses);
+    } catch (RuntimeException e) {
+      tenancy.close();
+      throw e;
+    } finally {
+      if (outer != null) {
+        outer.keep(before);
+      }
+    }
+    return tenancy;
+  }
+
+  /** Resets the shared lab. Whoever holds it still answers for the violations so far. */
+  public static synchronized void resetShared() {
+    Snapshot ended = sharedLab().reset();
+    if (innermost != null) {
+      innermost.keep(ended);
+    }
+  }
+
+  private void keep(Snapshot snapshot) {
+    if (!snapshot.violations().isEmpty()) {
+      earlier.add(snapshot);
+    }
+  }
+
+  /** Its journal so far, or its last one once it is closed. */
+  public Snapshot snapshot(boolean drained) {
+    synchronized (Tenancy.class) {
+      return last != null ? last : drained ? sharedLab().snapshot() : sharedLab().glance();
+    }
+  }
+
+  public boolean isOpen() {
+    synchronized (Tenancy.class) {
+      return last == null;
+    }
+  }
+
+  /** Once closed: why its scenario did not succeed, or null. */
+  public @Nullable String failure() {
+    if (!earlier.isEmpty()) {
+      return violations();
+    }
+    Snapshot snapshot = snapshot(true);
+    boolean excused =
+        silenceExpected
+            && snapshot.scenario().reproduces().isEmpty()
+            && snapshot.verdict().errors().stream()
+                .allMatch(f -> f.code() == Code.NOT_SEEN && f.host() == null);
+    return excused ? null : snapshot.failure();
+  }
+
+  /** The text of the violations in all its journals, or null when there are none. */
+  public @Nullable String violations() {
+    List<String> texts = new ArrayList<>();
+    for (Snapshot snapshot : Stream.concat(earlier.stream(), Stream.of(snapshot(true))).toList()) {
+      if (!snapshot.violations().isEmpty()) {
+        texts.add(FailureText.of(snapshot.violations(), snapshot));
+      }
+    }
+    return texts.isEmpty() ? null : String.join("\n\n", texts);
+  }
+
+  /** Hands the lab back to the outer tenancy, or stops capturing. */
+  @Override
+  public void close() {
+    synchronized (Tenancy.class) {
+      if (last != null) {
+        return;
+      }
+      while (innermost != null && !innermost.equals(this)) {
+        innermost.close();
+      }
+      EmbeddedLab lab = sharedLab();
+      silenceExpected = lab.isSilenceExpected();
+      innermost = outer;
+      last = lab.glance();
+      last =
+          outer == null
+              ? lab.restart(Stage.EMPTY, false, false)
+              : lab.restart(outer.resumeAt, true, outer.encloses);
+    }
+  }
+}

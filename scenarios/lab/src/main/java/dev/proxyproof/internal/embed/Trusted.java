@@ -1,0 +1,91 @@
+package dev.proxyproof.internal.embed;
+
+import dev.proxyproof.internal.lab.CannotRun;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** Some root certificates, in the forms that Java's clients take. */
+public record Trusted(List<X509Certificate> roots) {
+  /** What a client that is given nothing trusts at this moment. */
+  static Trusted byDefault() {
+    return new Trusted(List.of(manager(null).getAcceptedIssuers()));
+  }
+
+  public KeyStore store() {
+    try {
+      KeyStore store = KeyStore.getInstance("JKS");
+      store.load(null, null);
+      for (X509Certificate root : roots) {
+        store.setCertificateEntry("root-" + store.size(), root);
+      }
+      return store;
+    } catch (GeneralSecurityException | IOException e) {
+      throw broken(e);
+    }
+  }
+
+  /** A JKS file, which opens without a password. */
+  byte[] file() {
+    try {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      store().store(bytes, new char[0]);
+      return bytes.toByteArray();
+    } catch (GeneralSecurityException | IOException e) {
+      throw broken(e);
+    }
+  }
+
+  public X509TrustManager manager() {
+    return manager(store());
+  }
+
+  /** Like the JVM's default context, it has the client keys that the properties name. */
+  public SSLContext context() {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(clientKeys(), new TrustManager[] {manager()}, null);
+      return context;
+    } catch (GeneralSecurityException | IOException e) {
+      throw broken(e);
+    }
+  }
+
+  private static KeyManager @Nullable [] clientKeys() throws GeneralSecurityException, IOException {
+    File file = new File(System.getProperty("javax.net.ssl.keyStore", ""));
+    if (!file.isFile()) {
+      return null;
+    }
+    char[] password = System.getProperty("javax.net.ssl.keyStorePassword", "").toCharArray();
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(KeyStore.getInstance(file, password), password);
+    return keys.getKeyManagers();
+  }
+
+  private static X509TrustManager manager(@Nullable KeyStore store) {
+    try {
+      TrustManagerFactory factory =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      factory.init(store);
+      return (X509TrustManager) factory.getTrustManagers()[0];
+    } catch (GeneralSecurityException e) {
+      throw broken(e);
+    }
+  }
+
+  static CannotRun broken(Exception e) {
+    return new CannotRun(
+        "this JVM's TLS cannot be set up (" + e + "); check its javax.net.ssl properties", e);
+  }
+}
