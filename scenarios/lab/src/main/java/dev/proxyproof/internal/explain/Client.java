@@ -14,6 +14,8 @@ public record Client(
     @Key("A pattern that is found in its user agent.") @Nullable String userAgent,
     @Key("How its stack frames start.") List<String> frames,
     @Key("A pattern for the only hosts that it dials.") @Nullable String hosts,
+    @Key("It applies only to a workload in which this variable is 1.")
+        @Nullable String switchedOnBy,
     @Key("The variables that it reads for an http URL, first to last.") List<String> http,
     @Key("The same for an https URL.") List<String> https,
     @Key("The variables that it takes its no-proxy list from.") List<String> noProxy,

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The known clients, and which of them stands behind an attempt. */
@@ -46,7 +47,9 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
   static @Nullable Guess behind(Attempt attempt, Evidence evidence) {
     String host = Objects.requireNonNullElse(attempt.host(), "");
     List<Client> possible =
-        all().stream().filter(each -> each.hosts() == null || found(each.hosts(), host)).toList();
+        possible(evidence)
+            .filter(each -> each.hosts() == null || found(each.hosts(), host))
+            .toList();
     Client client = first(possible, each -> each.hosts() != null && runs(each, evidence));
     if (client == null) {
       client = first(possible, each -> onStack(each, attempt.stack()));
@@ -64,7 +67,7 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
 
   /** The run's own client, for an entry that names none. */
   static @Nullable Guess ofRun(Evidence evidence) {
-    return ofRun(all().stream().filter(each -> each.hosts() == null).toList(), evidence, true);
+    return ofRun(possible(evidence).filter(each -> each.hosts() == null).toList(), evidence, true);
   }
 
   private static @Nullable Guess ofRun(
@@ -80,6 +83,14 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
     return anonymous && seen.size() == 1
         ? seen.iterator().next().map(only -> new Guess(only, false)).orElse(null)
         : null;
+  }
+
+  private static Stream<Client> possible(Evidence evidence) {
+    return all().stream()
+        .filter(
+            each ->
+                each.switchedOnBy() == null
+                    || "1".equals(evidence.settings().get("env." + each.switchedOnBy())));
   }
 
   private static boolean runs(Client client, Evidence evidence) {

@@ -34,7 +34,8 @@ record Given(Map<String, String> settings, @Nullable Client client) {
   /** The variables that name a proxy, whether or not the client reads them. */
   List<String> proxyVariables() {
     return variables().entrySet().stream()
-        .filter(each -> !each.getKey().equalsIgnoreCase("no_proxy") && !each.getValue().isEmpty())
+        .filter(
+            each -> each.getKey().matches("(?i)(https?|all)_proxy") && !each.getValue().isEmpty())
         .map(Map.Entry::getKey)
         .toList();
   }

@@ -10,12 +10,18 @@ import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.Folder;
 import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.log.AccessLog;
+import dev.proxyproof.internal.log.Har;
 import dev.proxyproof.internal.report.html.HtmlReport;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.verdict.JournalFiles;
 import dev.proxyproof.internal.verdict.Verdict;
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -58,6 +64,12 @@ public final class Outputs implements AutoCloseable {
 
   /** For a journal that is kept by someone else. It and {@code ca.pem} are left alone. */
   public static Outputs reportsOnly(Path folder) {
+    prepare(folder, REPORTS);
+    return new Outputs(folder);
+  }
+
+  /** Makes the folder that {@code --out} names, and removes these files from it. */
+  public static void prepare(Path folder, List<String> names) {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
@@ -65,8 +77,7 @@ public final class Outputs implements AutoCloseable {
     } catch (IOException e) {
       throw unusable(folder, e);
     }
-    remove(folder, REPORTS);
-    return new Outputs(folder);
+    remove(folder, names);
   }
 
   /** Removes an earlier run's files from a folder, if it exists, and nothing else. */
@@ -123,7 +134,22 @@ public final class Outputs implements AutoCloseable {
     write(VERDICT, Json.writeIndented(json) + "\n");
     write("junit.xml", JunitXml.of(name, verdict));
     write("summary.md", Summary.of(name, verdict));
+    writeLogs(replay);
     HtmlReport.write(folder, title, List.of(new HtmlReport.Run(definition, verdict, replay)));
+  }
+
+  private void writeLogs(Consumer<Consumer<Entry>> replay) {
+    try (AccessLog log = new AccessLog(create("access.log"));
+        Har har = new Har(create("traffic.har"))) {
+      replay.accept(log.andThen(har));
+    } catch (IOException | UncheckedIOException e) {
+      throw new CannotRun(
+          "a log in " + folder + " cannot be written (" + e + "); free some space there", e);
+    }
+  }
+
+  private OutputStream create(String name) throws IOException {
+    return new BufferedOutputStream(new FileOutputStream(folder.resolve(name).toFile()));
   }
 
   private void write(String name, String text) {

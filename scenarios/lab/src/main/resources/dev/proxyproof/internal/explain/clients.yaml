@@ -85,6 +85,18 @@ clients:
     trust: name it in SSL_CERT_FILE, or add it to the client's own RootCAs
 
   - name: Node
+    column: Node, told to
+    command: node(js)?
+    userAgent: ^(node|undici)$
+    switchedOnBy: NODE_USE_ENV_PROXY
+    http: [http_proxy, HTTP_PROXY]
+    https: [https_proxy, HTTPS_PROXY, http_proxy, HTTP_PROXY]
+    noProxy: [no_proxy, NO_PROXY]
+    emptyCancels: true
+    forms: [bare-subdomains, dot-subdomains, dot-apex, star-subdomains, star-apex, all, port, default-port, bracketed-ipv6, padded, blank-separated]
+    direct: look for an agent or dispatcher of the program's own, and for an older Node that does not know NODE_USE_ENV_PROXY
+    trust: name it in NODE_EXTRA_CA_CERTS
+  - name: Node
     column: Node
     command: node(js)?
     userAgent: ^(node|undici)$|^node-fetch

@@ -1,0 +1,120 @@
+package dev.proxyproof.internal.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.proxyproof.internal.config.Documents;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.sandbox.Job;
+import dev.proxyproof.internal.sandbox.Sandbox;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.verdict.Printable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a client through trials, one after another, in one sandbox. */
+public final class Probe implements AutoCloseable {
+  public static final String URL = "{url}";
+
+  /** Both routes answer at once, so that no client waits or retries. */
+  private static final String SCENARIO =
+      """
+      network: {direct: open}
+      web:
+        "*": {"/*": {text: ok}}
+        "*:8080": {"/*": {text: ok}}
+      run: {proxyEnv: false}
+      """;
+
+  /** How long a client that has shown its route may go on, in case it takes the other too. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private static final int MAX_ATTEMPTS = 1000;
+  private static final int MAX_OUTPUT = 500;
+
+  private final List<String> command;
+  private final Duration timeout;
+  private final Sandbox sandbox;
+  private final LabCore lab;
+  private final Folder scratch = Folder.temporary();
+  private final List<Attempt> attempts = new CopyOnWriteArrayList<>();
+
+  /** The command has {@value #URL} in at least one word. The time-out is each trial's. */
+  public Probe(List<String> command, Duration timeout) {
+    this.command = command;
+    this.timeout = timeout;
+    sandbox = Sandbox.prepare();
+    Journal journal = new Journal();
+    journal.subscribe(
+        entry -> {
+          if (entry instanceof Attempt attempt && attempts.size() < MAX_ATTEMPTS) {
+            attempts.add(attempt);
+          }
+        });
+    lab =
+        new LabCore(Definition.of(null, Documents.parse(SCENARIO, Place.named("probe"))), journal);
+  }
+
+  /** Null when Ctrl-C ended the trial. */
+  public @Nullable Reading run(Trial trial) {
+    if (trial.needsLogin()) {
+      Object auth = Map.of("user", Trial.LOGIN.user(), "password", Trial.LOGIN.password());
+      lab.update(Node.of(Map.of("proxy", Map.of("auth", auth)), Place.named("probe")));
+    }
+    attempts.clear();
+    Job job =
+        Job.of(command.stream().map(word -> word.replace(URL, trial.url())).toList())
+            .output(output(), output())
+            .timeout(timeout)
+            .env(variables -> variables.putAll(trial.env()))
+            .stopWhen(() -> hasLingered(trial) ? Entry.Stop.EXPECTATIONS : null);
+    Entry.Stop stop = sandbox.run(lab, job).stop();
+    // What is still open must not be recorded as the next trial's.
+    lab.engine().cutConnections();
+    return stop == Entry.Stop.INTERRUPTED
+        ? null
+        : Reading.of(trial, attempts, stop == Entry.Stop.TIMEOUT);
+  }
+
+  private boolean hasLingered(Trial trial) {
+    Instant limit = Instant.now().minus(GRACE);
+    List<String> hosts = List.of(trial.target().host(), Trial.DECOY);
+    return attempts.stream()
+        .anyMatch(
+            each ->
+                each.host() != null && hosts.contains(each.host()) && each.time().isBefore(limit));
+  }
+
+  /** The start of what the last trial's command printed, as one harmless line. */
+  public String lastOutput() throws IOException {
+    try (InputStream in = Files.newInputStream(output())) {
+      return Printable.of(new String(in.readNBytes(MAX_OUTPUT), UTF_8).strip().replace('\n', ' '));
+    }
+  }
+
+  private Path output() {
+    return scratch.get().resolve("output");
+  }
+
+  @Override
+  public void close() {
+    try (scratch;
+        lab) {
+      sandbox.close();
+    }
+  }
+}

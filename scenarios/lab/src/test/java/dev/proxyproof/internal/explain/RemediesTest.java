@@ -1,0 +1,250 @@
+package dev.proxyproof.internal.explain;
+
+import static dev.proxyproof.internal.verdict.Script.blocked;
+import static dev.proxyproof.internal.verdict.Script.connect;
+import static dev.proxyproof.internal.verdict.Script.connection;
+import static dev.proxyproof.internal.verdict.Script.get;
+import static dev.proxyproof.internal.verdict.Script.started;
+import static dev.proxyproof.journal.Route.DIRECT;
+import static dev.proxyproof.journal.Route.PROXY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Draft;
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.verdict.Code;
+import dev.proxyproof.internal.verdict.Script;
+import dev.proxyproof.journal.Outcome;
+import java.net.URL;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RemediesTest {
+  private static final String URL = "http://proxy.lab.test:3128";
+  private static final String PROXIED = "expect: [{host: a.corp.test, route: proxy}]";
+  private static final String EXEMPT = "expect: [{host: a.corp.test, route: direct}]";
+
+  /** A run with the usual variables. */
+  private static Script running(String command, String noProxy) {
+    return started(
+        "command",
+        command,
+        "proxyEnv",
+        "true",
+        "trust",
+        "all",
+        "noProxy",
+        noProxy,
+        "env.http_proxy",
+        URL,
+        "env.https_proxy",
+        URL,
+        "env.no_proxy",
+        noProxy);
+  }
+
+  private static String remedy(Script run, String scenario, Code code) {
+    return run.verdict(scenario).findings().stream()
+        .filter(each -> each.code() == code)
+        .findFirst()
+        .orElseThrow()
+        .remedy();
+  }
+
+  private static String bypass(Script run) {
+    return remedy(run, "", Code.BYPASS);
+  }
+
+  @Test
+  void aClientThatIgnoresTheVariablesIsNamedByItsCommand() {
+    assertThat(bypass(running("node", "").open(blocked("a.test"))))
+        .contains("NODE_USE_ENV_PROXY=1");
+    assertThat(bypass(running("ignition", "").open(blocked("infra.s3.amazonaws.com"))))
+        .startsWith("Ignition ignores the proxy variables");
+    assertThat(bypass(running("ignition", "").open(blocked("s3.amazonaws.com"))))
+        .contains("s3:// URL");
+  }
+
+  @Test
+  void nodeIsNotToldToDoWhatItHasDone() {
+    Script run =
+        started(
+            "command",
+            "node",
+            "proxyEnv",
+            "true",
+            "env.NODE_USE_ENV_PROXY",
+            "1",
+            "env.http_proxy",
+            URL,
+            "env.no_proxy",
+            "*.a.test");
+    assertThat(bypass(run.open(blocked("a.test"))))
+        .startsWith("the entry \"*.a.test\" makes Node exempt");
+  }
+
+  @Test
+  void aClientKnownOnlyFromOtherRequestsIsNotBlamedOutright() {
+    Draft metadata = get(DIRECT, "http://169.254.169.254/", 200).userAgent("Ignition/2.14.0");
+    assertThat(bypass(running("sh", "").add(metadata).open(blocked("a.test"))))
+        .startsWith("the run's other requests came from Ignition. ");
+    Draft curl = get(PROXY, "http://b.test/", 200).userAgent("curl/8.0");
+    assertThat(bypass(running("sh", "").add(curl).open(blocked("a.test"))))
+        .contains("child process")
+        .doesNotContain("curl");
+  }
+
+  @Test
+  void withNoEvidenceOnlyWhatWasSeenIsSaid() {
+    assertThat(bypass(running("agent", "localhost").open(blocked("a.test"))))
+        .startsWith("the workload had a proxy, and no no-proxy entry covers a.test;");
+    assertThat(bypass(started().open(blocked("a.test"))))
+        .startsWith("the lab does not know this client's settings");
+  }
+
+  @Test
+  void theEntryThatMatchedIsQuotedOnlyForAClientThatObeysIt() {
+    assertThat(bypass(running("curl", "x.test,.corp.test").open(blocked("corp.test"))))
+        .startsWith(
+            "the entry \".corp.test\" makes curl exempt corp.test; remove it from no_proxy (run.noProxy)");
+    assertThat(bypass(running("wget", "x.test,.corp.test").open(blocked("corp.test"))))
+        .doesNotContain("the entry");
+  }
+
+  @Test
+  void aVariableThatTheClientDoesNotReadIsNamed() {
+    Script run = started("command", "curl", "proxyEnv", "false", "env.HTTP_PROXY", URL);
+    assertThat(bypass(run.open(blocked("a.test:80"))))
+        .endsWith("the workload had only HTTP_PROXY; set http_proxy");
+    Script upper = started("command", "wget", "proxyEnv", "true", "env.NO_PROXY", "corp.test");
+    assertThat(remedy(upper.proxied("http://a.corp.test/"), EXEMPT, Code.UNEXPECTED_PROXY))
+        .isEqualTo(
+            "\"corp.test\" is in NO_PROXY, and wget reads no_proxy; add \"corp.test\" to that");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "curl/8|*.corp.test|curl does not take \"*.corp.test\" to cover a.corp.test; add \"corp.test\" to no_proxy",
+        "aws-sdk-java/2.30|.corp.test|add \"*.corp.test\" to http.nonProxyHosts (run.noProxy)",
+        "Wget/1.21|*|add \"a.corp.test\" to",
+        "Java/17|x.test, a.corp.test|because of the blanks",
+        "curl/8|a.corp.test:80|add \"a.corp.test\" to",
+        "mine/1|.corp.test|this client did not take \".corp.test\" to cover a.corp.test; add \"a.corp.test\"",
+        "curl/8|corp.test|so curl did not use that list",
+        "curl/8|other.test|add \"a.corp.test\" to no_proxy (run.noProxy)"
+      })
+  void anEntryThatMissedGetsTheSpellingThatTheClientObeys(
+      String agent, String list, String advice) {
+    Script run = running("sh", list).add(get(PROXY, "http://a.corp.test/", 200).userAgent(agent));
+    assertThat(remedy(run, EXEMPT, Code.UNEXPECTED_PROXY)).contains(advice);
+  }
+
+  @Test
+  void aRedirectAndAFallBackNeedToComeFirst() {
+    Draft redirect =
+        get(PROXY, "http://a.test/", 302).detail(Detail.LOCATION, "https://cdn.test:8443/x");
+    assertThat(bypass(started().add(redirect).open(blocked("cdn.test:8443"))))
+        .startsWith("a redirect from a.test led to this second host; ");
+    assertThat(bypass(started().open(blocked("cdn.test")).add(redirect)))
+        .doesNotContain("redirect");
+    Draft fault = connect("a.test", Outcome.FAULT, 503);
+    assertThat(bypass(started().add(fault).direct("https://a.test/")))
+        .contains("fell back", "(entry 2: fault)");
+    assertThat(bypass(started().direct("https://a.test/").add(fault))).doesNotContain("fell back");
+  }
+
+  @Test
+  void aSecondClientIsRecognised() {
+    Script run = running("agent", "").proxied("https://a.test/");
+    assertThat(
+            bypass(
+                run.add(get(DIRECT, "https://a.test/", 101).detail(Detail.UPGRADE, "websocket"))))
+        .contains("its websocket upgrade did not");
+    assertThat(bypass(running("agent", "").open(blocked("sts.us-east-1.amazonaws.com"))))
+        .contains("credentials provider");
+    assertThat(bypass(started().open(blocked("a.test").detail(Detail.PROTOCOL, "udp"))))
+        .contains("turn off HTTP/3");
+  }
+
+  @Test
+  void aWorkloadsOwnAdviceComesFirst() {
+    Script run =
+        running("curl", "")
+            .event("advice", Map.of("host", "a.test", "route", "direct", "remedy", "do this"));
+    assertThat(bypass(run.open(blocked("a.test")))).isEqualTo("do this");
+  }
+
+  @Test
+  void onlyAChallengeThatWasNeverMetIsANote() {
+    Draft challenge =
+        connect("a.test", Outcome.AUTH_REQUIRED, 407)
+            .detail(Detail.AUTH, "absent")
+            .userAgent("Java/17");
+    Script run = started().add(challenge);
+    assertThat(remedy(run, "", Code.PROXY_AUTH))
+        .contains("never answered the 407", "disabledSchemes=");
+    assertThat(
+            run.add(connect("a.test", Outcome.SERVED, 200).detail(Detail.AUTH, "ok"))
+                .verdict("")
+                .findings())
+        .isEmpty();
+    assertThat(
+            remedy(
+                started().add(challenge.detail(Detail.AUTH, "percent-encoded")),
+                "",
+                Code.PROXY_AUTH))
+        .contains("decode");
+    assertThat(remedy(started().add(challenge.detail(Detail.AUTH, "wrong")), "", Code.PROXY_AUTH))
+        .contains("were wrong");
+  }
+
+  @Test
+  void anUntrustedCaWasEitherWithheldOrIgnored() {
+    Draft refused =
+        connection(PROXY, "a.test", Outcome.TLS_FAILED)
+            .cause(Cause.UNTRUSTED_CA)
+            .detail(Detail.CA, "corporate");
+    assertThat(remedy(started("trust", "public").open(refused), "", Code.UNTRUSTED_CA))
+        .endsWith("set run.trust: all");
+    assertThat(remedy(running("aws", "").open(refused), "", Code.UNTRUSTED_CA))
+        .contains("roots of its own", "AWS_CA_BUNDLE");
+  }
+
+  @Test
+  void aFailedWorkloadPointsAtItsLastFailedFetch() {
+    Draft denied =
+        connect("a.test:80", Outcome.DENIED, 403).detail(Detail.RULE, "proxy.connectPorts: [443]");
+    assertThat(remedy(started().add(denied).end(1, Entry.Stop.FINISHED), "", Code.WORKLOAD_FAILED))
+        .contains("without a tunnel, or add 80 to proxy.connectPorts");
+  }
+
+  @Test
+  void whatWasNeverSeenIsExplainedByWhatWas() {
+    Draft plain =
+        new Draft(Attempt.Kind.CONNECTION, PROXY)
+            .outcome(Outcome.TLS_FAILED)
+            .cause(Cause.PLAIN_TO_TLS_PROXY);
+    assertThat(remedy(started().open(plain), PROXIED, Code.NOT_SEEN)).contains("listens on TLS");
+    assertThat(remedy(started().proxied("http://corp.test/"), PROXIED, Code.NOT_SEEN))
+        .contains("asked only for corp.test");
+    assertThat(remedy(running("agent", "").lookup("a.corp.test", true), PROXIED, Code.NOT_SEEN))
+        .contains("hand it the name unresolved");
+    assertThat(
+            remedy(
+                running("curl", "corp.test").lookup("a.corp.test", true), PROXIED, Code.LOCAL_DNS))
+        .contains("\"corp.test\" in no_proxy");
+  }
+
+  @Test
+  void aNeedlessLookupIsANoteAndTheProxysOwnIsNot() {
+    Script run =
+        started().lookup("proxy.lab.test", false).lookup("a.test", false).proxied("http://a.test/");
+    assertThat(Script.names(run.verdict("").findings())).containsExactly("local-dns a.test");
+  }
+}

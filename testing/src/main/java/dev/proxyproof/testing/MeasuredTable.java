@@ -1,0 +1,30 @@
+package dev.proxyproof.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The table of clients in {@code docs/clients.md}. */
+public record MeasuredTable(List<List<String>> rows) {
+  public static MeasuredTable read() throws IOException {
+    return new MeasuredTable(
+        Files.readAllLines(Needs.root().resolve("docs/clients.md")).stream()
+            .dropWhile(line -> !line.startsWith("| Setting "))
+            .takeWhile(line -> line.startsWith("|"))
+            .map(
+                line ->
+                    Stream.of(line.replace("`", "").split("\\|", -1)).map(String::strip).toList())
+            .toList());
+  }
+
+  /** The cell of a client's column, in the row with this setting and URL. */
+  public String cell(String column, String setting, String url) {
+    return rows.stream()
+        .filter(row -> row.get(1).equals(setting) && row.get(2).equals(url))
+        .findFirst()
+        .orElseThrow(
+            () -> new AssertionError("no row for " + setting + "; run scenarios/clients/measure"))
+        .get(rows.get(0).indexOf(column));
+  }
+}
