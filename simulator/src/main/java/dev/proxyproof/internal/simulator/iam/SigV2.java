@@ -22,7 +22,6 @@ public final class SigV2 {
           "us-east-1",
           "us-west-1",
           "us-west-2",
-          "us-gov-west-1",
           "eu-west-1",
           "sa-east-1",
           "ap-northeast-1",

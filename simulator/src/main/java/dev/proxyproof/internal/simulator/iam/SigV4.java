@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.iam;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a request claims under Signature Version 4, in its header or in its query. */
 public final class SigV4 {
+  public static final String PAYLOAD_HASH = "x-amz-content-sha256";
   public static final String UNSIGNED_PAYLOAD = "UNSIGNED-PAYLOAD";
   public static final Duration LONGEST_PRESIGN = Duration.ofDays(7);
 
@@ -105,20 +107,26 @@ public final class SigV4 {
     return new Verified(holder.principal(), signer);
   }
 
-  /** The headers of a request to S3 without a body, with those that sign it added. */
+  /** A request's headers, with those that sign it for S3. The body is unsigned by default. */
   public static Headers sign(Request request, Credentials key, String region, Instant now) {
     String timestamp = TIMESTAMP.format(now);
+    String hash = Objects.requireNonNullElse(request.header(PAYLOAD_HASH), UNSIGNED_PAYLOAD);
     Headers headers =
         request
             .headers()
             .with("X-Amz-Date", timestamp)
-            .with("X-Amz-Content-Sha256", UNSIGNED_PAYLOAD)
+            .with(PAYLOAD_HASH, hash)
             .with("X-Amz-Security-Token", key.sessionToken());
     List<String> signed =
-        List.of("host", "x-amz-content-sha256", "x-amz-date", "x-amz-security-token");
+        headers.fields().stream()
+            .map(field -> field.getKey().toLowerCase(Locale.ROOT))
+            .filter(name -> name.equals("host") || name.startsWith("x-amz-"))
+            .distinct()
+            .sorted()
+            .toList();
     String scope = scope(timestamp, region);
     SignatureChain signer = new SignatureChain(key.secretAccessKey(), timestamp, scope);
-    String canonical = canonical(request, headers, request.parameters(), signed, UNSIGNED_PAYLOAD);
+    String canonical = canonical(request, headers, request.parameters(), signed, hash);
     return headers.with(
         "Authorization",
         "%s Credential=%s/%s, SignedHeaders=%s, Signature=%s"
@@ -232,7 +240,7 @@ public final class SigV4 {
   private void checkCovered(List<String> signed, boolean amzToo) {
     for (Map.Entry<String, String> header : request.headers().fields()) {
       String name = header.getKey().toLowerCase(Locale.ROOT);
-      boolean amz = name.startsWith("x-amz-") && !name.equals("x-amz-content-sha256");
+      boolean amz = name.startsWith("x-amz-") && !name.equals(PAYLOAD_HASH);
       if ((name.equals("host") || (amz && amzToo)) && !signed.contains(name)) {
         throw new AwsError(403, "AccessDenied", "The request has a header that must be signed.")
             .with("HeadersNotSigned", name);

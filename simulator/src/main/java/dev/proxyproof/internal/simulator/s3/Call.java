@@ -70,7 +70,7 @@ final class Call {
     }
     SigV4 claim = SigV4.of(request);
     if (claim != null) {
-      String hash = request.header(Payload.SHA256_HEADER);
+      String hash = request.header(SigV4.PAYLOAD_HASH);
       if (hash == null && !claim.isPresigned()) {
         throw new AwsError(
             400, "InvalidRequest", "A signed request needs the header x-amz-content-sha256.");

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's body, with every check of it that the headers ask for. */
 final class Payload {
-  static final String SHA256_HEADER = "x-amz-content-sha256";
   static final long MAX_PUT = 5L << 30;
 
   private static final int MAX_DOCUMENT = 4 << 20;
@@ -36,10 +35,10 @@ final class Payload {
   Payload(Call call) {
     this.call = call;
     Request request = call.request();
-    statedHash = Objects.requireNonNullElse(request.header(SHA256_HEADER), SigV4.UNSIGNED_PAYLOAD);
+    statedHash = Objects.requireNonNullElse(request.header(SigV4.PAYLOAD_HASH), SigV4.UNSIGNED_PAYLOAD);
     boolean signedChunks = statedHash.startsWith("STREAMING-AWS4");
     if (!HASH_FORMS.matcher(statedHash).matches() || (signedChunks && call.signer() == null)) {
-      throw Call.invalid(SHA256_HEADER, "must be a SHA-256 in hex or name a kind of payload");
+      throw Call.invalid(SigV4.PAYLOAD_HASH, "must be a SHA-256 in hex or name a kind of payload");
     }
     if (statedHash.startsWith("STREAMING-")) {
       in = new AwsChunked(request.body(), signedChunks ? call.signer() : null);
@@ -112,7 +111,7 @@ final class Payload {
     String actual = Digests.hex(sha256.digest());
     if (isHashed() && !actual.equalsIgnoreCase(statedHash)) {
       throw new AwsError(
-              400, "XAmzContentSHA256Mismatch", SHA256_HEADER + " is not the hash of the body.")
+              400, "XAmzContentSHA256Mismatch", SigV4.PAYLOAD_HASH + " is not the hash of the body.")
           .with("ClientComputedContentSHA256", statedHash)
           .with("S3ComputedContentSHA256", actual);
     }

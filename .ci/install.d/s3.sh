@@ -1,0 +1,1 @@
+apt_install awscli python3-boto3 rclone
