@@ -28,7 +28,9 @@ public final class Main {
   static int run(List<String> arguments) {
     try {
       return dispatch(arguments);
-    } catch (BadInput | InvalidPathException e) {
+    } catch (InvalidPathException e) {
+ return fail(Exit.BAD_INPUT, e.getMessage() + "; a path beyond ASCII needs a locale such as LC_ALL=C.UTF-8", e);
+ } catch (BadInput e) {
       return fail(Exit.BAD_INPUT, String.valueOf(e.getMessage()), e);
     } catch (ParameterException e) {
       return fail(Exit.BAD_INPUT, misuse(e), e);
@@ -71,7 +73,7 @@ public final class Main {
       if (dashes == arguments.size() - 1) {
         throw new BadInput("no command follows '--'; write it like: -- curl https://example.com/");
       }
-      taker.command(arguments.subList(dashes + 1, arguments.size()));
+      taker.command(RawArguments.restore(arguments.subList(dashes + 1, arguments.size())));
       options = arguments.subList(0, dashes);
     }
     CommandLine parser = parser(subcommand, command);

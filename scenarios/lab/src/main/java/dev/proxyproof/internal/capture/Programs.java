@@ -36,7 +36,7 @@ public final class Programs {
           switch (name) {
             case "ip" -> "iproute2";
             case "nft" -> "nftables";
-            case "unshare", "nsenter", "setpriv", "mount" -> "util-linux";
+            case "unshare", "nsenter", "setpriv", "setsid", "mount" -> "util-linux";
             case "sh" -> "dash";
             default -> "coreutils";
           };

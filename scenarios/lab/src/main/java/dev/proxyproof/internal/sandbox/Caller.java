@@ -15,8 +15,9 @@ import java.util.Objects;
  * Who started the lab.
  *
  * @param privileged whether it may make namespaces outright; anyone else needs a user namespace
+ * @param hasTerminal whether it has a controlling terminal
  */
-record Caller(long user, long group, boolean privileged) {
+record Caller(long user, long group, boolean privileged, boolean hasTerminal) {
   private static final long NET_ADMIN_AND_SYS_ADMIN = 1L << 12 | 1L << 21;
 
   static Caller current() throws IOException {
@@ -28,7 +29,10 @@ record Caller(long user, long group, boolean privileged) {
     long user = Long.parseLong(field(status, "Uid:", 2));
     long missing =
         NET_ADMIN_AND_SYS_ADMIN & ~Long.parseUnsignedLong(field(status, "CapEff:", 1), 16);
-    return new Caller(user, Long.parseLong(field(status, "Gid:", 2)), user == 0 && missing == 0);
+    long group = Long.parseLong(field(status, "Gid:", 2));
+ String stat = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
+ String terminal = stat.substring(stat.lastIndexOf(')') + 2).split(" ")[4];
+ return new Caller(user, group, user == 0 && missing == 0, !terminal.equals("0"));
   }
 
   private static String field(Map<String, String[]> status, String name, int index) {

@@ -28,10 +28,11 @@ final class CommandCheck {
               + " works through an engine outside the sandbox, so its traffic would not be seen;"
               + " name the image under run.image in a scenario, with its arguments as run.command");
     }
-    if (!Files.isDirectory(job.folder)) {
+    File folder = new File(job.folder.toString().isEmpty() ? "." : job.folder.toString());
+ if (!folder.isDirectory()) {
       throw new BadInput("there is no folder " + job.folder + " to run '" + program + "' in");
     }
-    List<File> candidates = candidates(job.folder.toAbsolutePath().toFile(), program, path);
+    List<File> candidates = candidates(folder, program, path);
     if (candidates.stream().anyMatch(file -> file.isFile() && file.canExecute())) {
       return;
     }

@@ -21,7 +21,8 @@ final class Mounts {
       List.of(
           "/var/run/nscd/socket",
           "/run/systemd/resolve/io.systemd.Resolve",
-          "/run/avahi-daemon/socket",
+          "/run/systemd/private",
+"/run/avahi-daemon/socket",
           "/run/dbus/system_bus_socket",
           "/run/docker.sock",
           "/var/run/docker.sock",
@@ -32,7 +33,7 @@ final class Mounts {
           "/run/snapd.socket");
 
   private static final List<String> IN_RUNTIME_FOLDER =
-      List.of("docker.sock", "podman/podman.sock");
+      List.of("bus", "systemd/private", "docker.sock",  "podman/podman.sock");
 
   private static final List<String> IN_HOME =
       List.of(

@@ -22,6 +22,7 @@ import java.util.Set;
  * nobody answers, and the question stays in its neighbour table.
  */
 final class Unserved implements Sweeper.Sweep {
+  private static final String CONNECTED = "01";
   private static final String SYN_SENT = "02";
 
   private final Holder near;
@@ -38,6 +39,8 @@ final class Unserved implements Sweeper.Sweep {
   static void divert(Holder near, Set<Integer> ports, boolean proxy) throws IOException {
     String own =
         ("rule add pref 10 to " + Network.DNS + " dport 53 lookup 100\n")
+ // The kernel reports a DNS answer that came after its socket closed.
+ + ("rule add pref 10 to " + Network.DNS + " ipproto 1 lookup 100\n")
             + (proxy
                 ? "rule add pref 10 to " + Network.GATEWAY + " ipproto tcp dport 3128 lookup 100\n"
                 : "");
@@ -85,17 +88,8 @@ final class Unserved implements Sweeper.Sweep {
 
   private void record(Set<InetAddress> asked) throws IOException {
     Set<InetAddress> named = new HashSet<>();
-    for (String table : Namespace.kernelHasIpv6() ? List.of("tcp", "tcp6") : List.of("tcp")) {
-      for (String line : Files.readAllLines(Path.of("/proc/" + near.pid() + "/net/" + table))) {
-        String[] fields = line.strip().split("\\s+");
-        if (fields[3].equals(SYN_SENT)) {
-          InetSocketAddress dialled = endpoint(fields[2]);
-          if (asked.contains(dialled.getAddress()) && sockets.add(fields[1] + fields[2])) {
-            dials.record(dialled, "tcp", Hosts.text(endpoint(fields[1]).getAddress()));
-            named.add(dialled.getAddress());
-          }
-        }
-      }
+    for (String table : Namespace.kernelHasIpv6() ? List.of("tcp", "udp", "tcp6", "udp6") : List.of("tcp", "udp")) {
+      nameFromSockets(table, asked, named);
     }
     boolean first = noticed.isEmpty();
     for (InetAddress address : asked) {
@@ -107,6 +101,21 @@ final class Unserved implements Sweeper.Sweep {
       dials.blindSpot(
           "the workload sent direct traffic whose ports and protocols only nftables can tell",
           "install nftables (sudo apt install nftables), on a kernel with nft_tproxy");
+    }
+  }
+
+  /** A socket that still waits for its handshake, or is connected for datagrams, has the port. */
+  private void nameFromSockets(String table, Set<InetAddress> asked, Set<InetAddress> named) throws IOException {
+    String protocol = table.substring(0, 3);
+    for (String line : Files.readAllLines(Path.of("/proc/" + near.pid() + "/net/" + table))) {
+      String[] fields = line.strip().split("\\s+");
+      if (fields[3].equals(protocol.equals("tcp") ? SYN_SENT : CONNECTED)) {
+        InetSocketAddress dialled = endpoint(fields[2]);
+        if (asked.contains(dialled.getAddress()) && sockets.add(table + fields[1] + fields[2])) {
+          dials.record(dialled, protocol, Hosts.text(endpoint(fields[1]).getAddress()));
+          named.add(dialled.getAddress());
+        }
+      }
     }
   }
 

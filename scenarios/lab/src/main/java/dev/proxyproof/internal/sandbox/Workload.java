@@ -54,7 +54,11 @@ final class Workload implements AutoCloseable {
     builder
         .command()
         .addAll(List.of(Programs.require("unshare"), "--mount", "--pid", "--kill-child", "--"));
-    builder.command().add(Programs.require("sh"));
+    if (!network.caller.hasTerminal() || !job.in.equals(ProcessBuilder.Redirect.INHERIT)) {
+ // Or a script's "kill 0" would reach the lab. At a terminal it must stay in the foreground.
+ builder.command().add(Programs.require("setsid"));
+ }
+ builder.command().add(Programs.require("sh"));
     builder.command().add(folder.write("init", script.getBytes(UTF_8)).toAbsolutePath().toString());
     if (!job.folder.toString().isEmpty()) {
       builder.directory(job.folder.toFile());
@@ -86,28 +90,26 @@ final class Workload implements AutoCloseable {
 
   /** Waits for the command, and then for a while for the children that it left. */
   Sandbox.Result await(Job job, Duration timeout, Duration linger) throws IOException {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    Integer exit = null;
+    long start = System.nanoTime();
+    long lastRunning = start;
     while (true) {
       boolean gone = ended(POLL_MILLIS);
-      if (interrupted || noted(Init.INTERRUPTED)) {
-        return new Sandbox.Result(null, Entry.Stop.INTERRUPTED, false);
-      }
-      if (exit == null) {
-        exit = status();
-        deadline = exit == null ? deadline : System.nanoTime() + linger.toNanos();
-      }
-      Entry.Stop asked = job.stop.get();
-      if (asked != null && (exit == null || asked == Entry.Stop.INTERRUPTED)) {
+      Entry.Stop asked = interrupted || noted(Init.INTERRUPTED) ? Entry.Stop.INTERRUPTED : job.stop.get();
+      Integer exit = status();
+      long now = System.nanoTime();
+      if (asked == Entry.Stop.INTERRUPTED || (asked != null && exit == null)) {
         return new Sandbox.Result(null, asked, false);
       }
-      if (gone) {
+      if (gone || asked != null) {
         return new Sandbox.Result(exit == null ? lost() : exit, Entry.Stop.FINISHED, false);
       }
-      if (System.nanoTime() - deadline >= 0) {
-        return exit == null
-            ? new Sandbox.Result(null, Entry.Stop.TIMEOUT, false)
-            : new Sandbox.Result(exit, Entry.Stop.FINISHED, !members().isEmpty());
+      if (now - start >= timeout.toNanos()) {
+        return new Sandbox.Result(null, Entry.Stop.TIMEOUT, false);
+      }
+      if (exit == null) {
+        lastRunning = now;
+      } else if (now - lastRunning >= linger.toNanos()) {
+        return new Sandbox.Result(exit, Entry.Stop.FINISHED, !members().isEmpty());
       }
     }
   }
