@@ -66,7 +66,7 @@ public final class Token implements AutoCloseable {
   }
 
   /** Tells this run of a lab from any other. It is no secret. */
-  String labId() {
+  public String labId() {
     return labId;
   }
 

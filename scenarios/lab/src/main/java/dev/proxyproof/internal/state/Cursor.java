@@ -34,12 +34,18 @@ public final class Cursor implements Closeable {
     return position;
   }
 
-  /**
-   * The next entry, or null once {@code through} or the journal's end is reached. While the journal
-   * grows, {@code through} must be an entry that is already written.
-   */
-  public @Nullable Entry next(long through) throws IOException {
-    while (position < through) {
+  /** The next entry, which must be written already. */
+  public Entry require() throws IOException {
+    Entry entry = next();
+    if (entry == null) {
+      throw StateFolder.damaged(folder, "the entries after number " + position + " are gone");
+    }
+    return entry;
+  }
+
+  /** The next entry, or null at the journal's end. */
+  @Nullable Entry next() throws IOException {
+    while (true) {
       String line = lines == null ? null : lines.readLine();
       if (line == null && !openNextPart()) {
         return null;
@@ -50,7 +56,6 @@ public final class Cursor implements Closeable {
         return entry;
       }
     }
-    return null;
   }
 
   /** Null for a part's last line when a crash tore it. What follows shows that as a crash. */
@@ -62,10 +67,7 @@ public final class Cursor implements Closeable {
       if (Objects.requireNonNull(lines).readLine() == null) {
         return null;
       }
-      throw new BadInput(
-          e.getMessage()
-              + ". The journal is damaged; restore this file, or move it away and judge what"
-              + " follows it with --since");
+      throw StateFolder.damaged(folder, e.getMessage());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.state;
 
+import java.security.PublicKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
@@ -67,7 +68,7 @@ public final class StateFolder implements AutoCloseable {
       journal = new StoredJournal(current);
       names = new Names(folder.resolve(NAMES), text(NAMES));
     } catch (BadInput e) {
-      throw damaged(folder, e.getMessage().replaceFirst("\\. The journal is damaged.*", ""));
+      throw damaged(folder, e.getMessage());
     }
     for (String secret : List.of(KEYS, LAB_CA, CORPORATE_CA, TOKEN, SIMULATORS)) {
       Disk.restrict(folder.resolve(secret));
@@ -173,7 +174,12 @@ public final class StateFolder implements AutoCloseable {
 
   private Authority authority(String name) {
     try {
-      return Authority.restore(text(name));
+      Authority authority = Authority.restore(text(name));
+      // A changed byte leaves both parts readable, and every client would then refuse the lab.
+      PublicKey key = authority.certificate().getPublicKey();
+      authority.certificate().verify(key);
+      authority.server(List.of("state.lab.test")).certificate().verify(key);
+      return authority;
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
       throw damaged(folder, name + " is not a certificate with its key");
     }
@@ -189,14 +195,18 @@ public final class StateFolder implements AutoCloseable {
     }
   }
 
-  private static CannotRun damaged(Path folder, String problem) {
+  static CannotRun damaged(Path folder, String problem) {
     return new CannotRun(
-        "the state folder "
+        "the state in "
             + folder
             + " is damaged: "
             + problem
             + ". Nothing in it was changed; restore it from a copy, or start afresh with another"
             + " --state");
+  }
+
+  public Path folder() {
+    return folder;
   }
 
   public Authorities authorities() {

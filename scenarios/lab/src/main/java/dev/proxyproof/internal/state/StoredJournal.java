@@ -30,7 +30,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
   private long lastSeq;
   private @Nullable Part part;
   private @Nullable EntryWriter writer;
-  private volatile @Nullable CannotRun failure;
+  private @Nullable CannotRun failure;
 
   StoredJournal(Path folder) throws IOException {
     this(folder, PART_BYTES);
@@ -61,7 +61,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
 
   private static long read(Path folder, long after, Consumer<Entry> sink) throws IOException {
     try (Cursor cursor = new Cursor(folder, after)) {
-      for (Entry entry; (entry = cursor.next(Long.MAX_VALUE)) != null; ) {
+      for (Entry entry; (entry = cursor.next()) != null; ) {
         sink.accept(entry);
       }
       return cursor.position();
@@ -82,11 +82,18 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
     return new Cursor(folder, seq);
   }
 
-  /** Why an entry was lost. No later one is written, so the journal stays without its end. */
-  public @Nullable CannotRun failure() {
-    return failure;
+  /** Gives the sink the entries after one number and up to another, which must be written. */
+  public void replay(long after, long through, Consumer<Entry> sink) {
+    try (Cursor cursor = after(after)) {
+      while (cursor.position() < through) {
+        sink.accept(cursor.require());
+      }
+    } catch (IOException e) {
+      throw new CannotRun(folder + " cannot be read (" + e + "); check its permissions", e);
+    }
   }
 
+  /** Once an entry is lost no later one is written, so that the journal stays without its end. */
   @Override
   public synchronized void accept(Entry entry) {
     if (failure == null) {

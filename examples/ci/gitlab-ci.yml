@@ -1,0 +1,27 @@
+# Merge into .gitlab-ci.yml. It expects the jar at tools/proxyproof.jar.
+.proxyproof:
+  image: eclipse-temurin:17-jre-noble
+  artifacts:
+    when: always
+    paths: [proxyproof-out]
+    reports:
+      junit: proxyproof-out/**/junit.xml
+
+# One program in the sandbox. The runner must allow user namespaces.
+routes:
+  extends: .proxyproof
+  before_script:
+    - apt-get update -qq
+    - apt-get install -y -qq curl iproute2 nftables util-linux
+  script:
+    - java -jar tools/proxyproof.jar run scenario.yaml --out proxyproof-out
+
+# Machines behind a standing lab. Set LAB_URL, and PROXYPROOF_TOKEN as a masked variable.
+routes-on-the-bench:
+  extends: .proxyproof
+  rules:
+    - if: $LAB_URL
+  script:
+    - started=$(date -u +%Y-%m-%dT%H:%M:%SZ)
+    - ./deploy-to-the-bench.sh
+    - java -jar tools/proxyproof.jar verify scenario.yaml --lab "$LAB_URL" --since "$started" --out proxyproof-out

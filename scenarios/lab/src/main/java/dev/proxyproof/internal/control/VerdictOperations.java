@@ -1,0 +1,56 @@
+package dev.proxyproof.internal.control;
+
+import dev.proxyproof.internal.report.html.HtmlReport;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.state.StoredJournal;
+import dev.proxyproof.internal.verdict.Scope;
+import dev.proxyproof.internal.verdict.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.List;
+
+/** Verdicts on the lab as it stands. */
+final class VerdictOperations {
+  private static final List<String> PARAMETERS = List.of("since", "client");
+
+  private final Controlled lab;
+
+  VerdictOperations(Controlled lab) {
+    this.lab = lab;
+  }
+
+  List<Operation> all() {
+    return List.of(
+        new Operation("GET", "/v1/report", this::report),
+        new Operation("GET", "/v1/verdict", PARAMETERS, call -> judge(call, lab.core().scenario())),
+        new Operation(
+            "POST",
+            "/v1/verdict",
+            PARAMETERS,
+            call -> judge(call, lab.core().definition().with(call.keys()).scenario())));
+  }
+
+  private void judge(Call call, Scenario scenario) throws IOException {
+    call.json(lab.verdict(scenario, scope(call)).json());
+  }
+
+  /** What the live page shows. */
+  private void report(Call call) throws IOException {
+    Definition definition = lab.core().definition();
+    Verdict verdict = lab.verdict(definition.scenario(), Scope.ALL);
+    StoredJournal journal = lab.journal();
+    long last = journal.lastSeq();
+    long after = Math.max(0, last - HtmlReport.LIVE_ENTRIES);
+    HtmlReport.Run run =
+        new HtmlReport.Run(definition, verdict, sink -> journal.replay(after, last, sink));
+    OutputStream out = call.begin("application/json", -1);
+    HtmlReport.data(out, lab.title(), List.of(run));
+    out.flush();
+  }
+
+  static Scope scope(Call call) {
+    return Scope.parse(call.text("since"), call.text("client"), Instant.now());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.proxyproof.internal.standalone;
+
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.state.Disk;
+import dev.proxyproof.internal.workload.Environment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A folder with all that a client needs, to be copied or mounted at the same path. */
+final class ClientFiles {
+  private static final String SCRIPT = "proxyproof.env";
+
+  private final LabCore core;
+  private final Path folder;
+
+  ClientFiles(LabCore core, Path folder) {
+    this.core = core;
+    this.folder = folder.toAbsolutePath().normalize();
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Path script() {
+    return folder.resolve(SCRIPT);
+  }
+
+  Environment environment() {
+    return new Environment(core, core.vantage());
+  }
+
+  /** Writes the files for the scenario as it is now, and gives their content by path. */
+  synchronized Map<String, byte[]> write() {
+    StringBuilder script = new StringBuilder();
+    environment().variables().forEach((name, value) -> script.append(export(name, value) + "\n"));
+    core.expand("${ca.file} ${corporateCa.file}");
+    Map<String, byte[]> files = new TreeMap<>();
+    try (Stream<Path> published = Files.list(core.files().get())) {
+      Files.createDirectories(folder);
+      for (Path file : published.filter(Files::isRegularFile).toList()) {
+        files.put(folder.resolve(file.getFileName()).toString(), Files.readAllBytes(file));
+      }
+      files.put(script().toString(), script.toString().getBytes(UTF_8));
+      for (Map.Entry<String, byte[]> file : files.entrySet()) {
+        // A client may be reading the old one.
+        Path fresh = Files.write(Path.of(file.getKey() + ".new"), file.getValue());
+        Files.move(fresh, Path.of(file.getKey()), StandardCopyOption.ATOMIC_MOVE);
+      }
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
+    }
+    return files;
+  }
+
+  /** A line for a POSIX shell. */
+  static String export(String name, String value) {
+    return "export " + quoted(name) + "=" + quoted(value);
+  }
+
+  static String quoted(String word) {
+    return word.matches("[\\w./:,@%+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,191 @@
+package dev.proxyproof.internal.standalone;
+
+import dev.proxyproof.internal.capture.Capture;
+import dev.proxyproof.internal.capture.Dials;
+import dev.proxyproof.internal.config.Json;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.proxy.Door;
+import java.io.IOException;
+import java.net.NetworkInterface;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.proxyproof.internal.capture.Namespace;
+import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.Socket;
+
+/**
+ * Capture in the lab's own network namespace. Others change that namespace too, so it is proved
+ * again before every verdict.
+ */
+final class Diversion implements AutoCloseable {
+  private static final String TABLE = "proxyproof_serve";
+  private static final String REMOVAL = "table inet " + TABLE + "\ndelete table inet " + TABLE + "\n";
+  private static final String ROUTES = "7070";
+  private static final String MARKED_RULE = "pref 70 fwmark " + Capture.MARK + " lookup " + ROUTES;
+
+  /** After the main table, whose rule has preference 32766. */
+  private static final String LAST_RULE = "pref 40000 lookup " + ROUTES;
+
+  private final Namespace namespace = Namespace.own();
+  private final Parts parts = new Parts();
+  private final Plan plan;
+  private final Dials dials;
+  private final Canary canary;
+  private final List<String> families;
+  private final Capture capture;
+  private long lost;
+
+  /** Loads the rules, in place of any that a killed lab left, and proves them. */
+  Diversion(LabCore core, Plan plan) {
+    this.plan = plan;
+    dials = new Dials(core, core.vantage());
+    canary = new Canary(dials);
+    try {
+      lock();
+      families = hasIpv6() ? List.of("-4", "-6") : List.of("-4");
+      loadTable();
+      parts.add(this::removeRoutes);
+      addRoutes();
+      capture =
+          parts.add(Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt()));
+      prove();
+    } catch (IOException | RuntimeException e) {
+      try (Parts undone = parts) {
+        throw e instanceof RuntimeException known ? known : refusal(e);
+      }
+    }
+  }
+
+  private static boolean hasIpv6() throws IOException {
+    return NetworkInterface.getByInetAddress(Hosts.literal("::1")) != null;
+  }
+
+  private static CannotRun refusal(Exception e) {
+    String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+    return new CannotRun(
+        cause.contains("not permitted")
+            ? "capture needs the capability CAP_NET_ADMIN; run the lab as root, or give its"
+                + " container --cap-add NET_ADMIN"
+            : "capture does not work here ("
+                + cause
+                + "); it needs lo to be up and open in the firewall, and the kernel's nft_tproxy"
+                + " and nft_fib_inet modules",
+        e);
+  }
+
+  /** An abstract socket's name belongs to the network namespace, and is free after a kill. */
+  private void lock() throws IOException {
+    Namespace.requireEpoll();
+    Socket lock = Socket.newSocketDomain();
+    parts.add(lock::close);
+    try {
+      lock.bind(new DomainSocketAddress("\0proxyproof-capture"));
+    } catch (IOException e) {
+      throw new CannotRun("another lab is capturing on this machine; stop it first", e);
+    }
+  }
+
+  private void loadTable() throws IOException {
+    // The last chain on the way in: what was taken and is not delivered, a firewall has dropped.
+    String delivered =
+        Plan.chain(
+            "delivered", "filter hook input priority 1000", Plan.OPENING + " counter name delivered");
+    String body = "counter taken {}\ncounter delivered {}\n" + plan.chains() + delivered;
+    namespace.run(REMOVAL + "table inet " + TABLE + " {\n" + body + "}\n", "nft", "-f", "-");
+    parts.add(() -> namespace.run(REMOVAL, "nft", "-f", "-"));
+  }
+
+  private void addRoutes() throws IOException {
+    removeRoutes();
+    for (String family : families) {
+      // Without a source of its own, a connection by this route would come from its target.
+      String source = family.equals("-4") ? "127.0.0.1" : "::1";
+      String commands =
+          ("route replace local default dev lo table " + ROUTES + " src " + source + "\n")
+              + ("rule add " + MARKED_RULE + "\n")
+              + (plan.lastResort() ? "rule add " + LAST_RULE + "\n" : "");
+      namespace.run(commands, "ip", family, "-batch", "-");
+    }
+  }
+
+  private void removeRoutes() throws IOException {
+    for (String family : families) {
+      StringBuilder commands = new StringBuilder();
+      for (String line : namespace.run("", "ip", family, "rule", "show", "table", ROUTES).split("\n")) {
+        if (!line.isBlank()) {
+          commands.append("rule del table " + ROUTES + "\n");
+        }
+      }
+      commands.append("route replace local default dev lo table " + ROUTES + "\n");
+      commands.append("route flush table " + ROUTES + "\n");
+      namespace.run(commands.toString(), "ip", family, "-batch", "-");
+    }
+  }
+
+  private void prove() throws IOException {
+    for (String family : families) {
+      String rules = namespace.run("", "ip", family, "rule", "show", "table", ROUTES);
+      if (!rules.contains("fwmark")) {
+        throw new IOException("its routing rule is gone");
+      }
+      canary.fly(family.equals("-6"));
+    }
+  }
+
+  List<String> blindSpots() {
+    return plan.blindSpots();
+  }
+
+  /** Records the packets that have come so far, and a blind spot when any may have been missed. */
+  synchronized void drain() {
+    capture.drain();
+    try {
+      // A packet between the two counters is not lost, so a loss must show twice.
+      long now = undelivered();
+      now = now > lost ? Math.min(now, undelivered()) : now;
+      if (now > lost) {
+        dials.blindSpot(
+            "captured packets were dropped before they reached the lab",
+            "let them in, as with: iptables -I INPUT -m mark --mark "
+                + Capture.MARK
+                + " -j ACCEPT, and see that rp_filter accepts the client's address");
+        lost = now;
+      }
+      prove();
+    } catch (IOException e) {
+      dials.blindSpot(
+          "capture has stopped working: " + String.valueOf(e.getMessage()).split("\n", 2)[0],
+          "restart the lab, and keep firewall and network tools from flushing its rules");
+    }
+  }
+
+  private long undelivered() throws IOException {
+    String listing = namespace.run("", "nft", "-j", "list", "counters", "table", "inet", TABLE);
+    Map<Object, Long> packets = new HashMap<>();
+    if (Json.parse(listing, Place.named("nft")).get("nftables") instanceof Node.Sequence objects) {
+      for (Node object : objects.items()) {
+        if (object.get("counter") instanceof Node.Mapping counter
+            && counter.plain().get("packets") instanceof Long count) {
+          packets.put(String.valueOf(counter.plain().get("name")), count);
+        }
+      }
+    }
+    Long taken = packets.get("taken");
+    Long delivered = packets.get("delivered");
+    if (taken == null || delivered == null) {
+      throw new IOException("its nftables table is gone");
+    }
+    return taken - delivered;
+  }
+
+  /** Removes the rules and routes. A second call does nothing. */
+  @Override
+  public void close() {
+    parts.close();
+  }
+}

@@ -1,0 +1,183 @@
+package dev.proxyproof.internal.standalone;
+
+import dev.proxyproof.internal.capture.DnsListener;
+import dev.proxyproof.internal.control.ControlServer;
+import dev.proxyproof.internal.control.Controlled;
+import dev.proxyproof.internal.control.Token;
+import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.proxy.Door;
+import io.netty.channel.Channel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import dev.proxyproof.internal.capture.Namespace;
+import java.net.Socket;
+
+/** A standalone lab's ports, and its capture. The proxy and the API answer once it is open. */
+final class Listeners implements AutoCloseable {
+  private static final int DNS_PORT = 53;
+
+  private final LabCore core;
+  private final ServeOptions options;
+  private final Parts doors = new Parts();
+  private final ControlServer control;
+  private final Socket proxyPort;
+  private final InetSocketAddress proxyAddress;
+  private final int dnsPort;
+  private final @Nullable Diversion diversion;
+
+  /** Takes the ports, and gives the lab the vantage that follows from them. */
+  Listeners(LabCore core, ServeOptions options, Token token, Path clientFiles, Parts parts) {
+    this.core = core;
+    this.options = options;
+    parts.add(doors);
+    proxyPort = doors.add(reserveProxyPort());
+    proxyAddress = new InetSocketAddress(options.listenAddress(), proxyPort.getLocalPort());
+    control = parts.add(bindControl(token));
+    core.engine().forbidPort(control.port());
+    Vantage from =
+        options.mode() == ServeOptions.Mode.CONTAINER
+            ? Vantage.ENCLOSED
+            : Vantage.at(options.advertised(), proxyAddress.getPort());
+    Endpoint proxy = new Endpoint(from.proxy().host(), proxyAddress.getPort());
+    core.vantage(new Vantage(proxy, from.proxyAddresses(), clientFiles.toString()));
+    dnsPort = startDns();
+    diversion =
+        options.mode() == ServeOptions.Mode.PLAIN ? null : doors.add(new Diversion(core, plan()));
+  }
+
+  private Socket reserveProxyPort() {
+    InetSocketAddress address = new InetSocketAddress(options.listenAddress(), options.proxyPort());
+    try {
+      return Ports.reserve(address);
+    } catch (IOException e) {
+      throw Ports.refused("the proxy", address, "--proxy-port", "--bind", e);
+    }
+  }
+
+  private ControlServer bindControl(Token token) {
+    InetSocketAddress address = options.controlAddress();
+    try {
+      return new ControlServer(address, token);
+    } catch (IOException e) {
+      throw Ports.refused("the control API", address, "--control-port", "--control-bind", e);
+    }
+  }
+
+  /** A gateway's clients can ask no other port than 53, so there it has no second choice. */
+  private int startDns() {
+    Integer asked = options.dnsPort();
+    int port = Objects.requireNonNullElse(asked, DNS_PORT);
+    InetSocketAddress main = new InetSocketAddress(options.dnsAddresses().get(0), port);
+    try {
+      try {
+        return startDns(port);
+      } catch (IOException e) {
+        if (asked != null || options.mode() == ServeOptions.Mode.GATEWAY) {
+          throw e;
+        }
+        return startDns(0);
+      }
+    } catch (IOException e) {
+      throw Ports.refused("DNS", main, "--dns-port", "--bind", e);
+    }
+  }
+
+  private int startDns(int wanted) throws IOException {
+    List<InetAddress> addresses = options.dnsAddresses();
+    int port = listenForDns(addresses.get(0), wanted);
+    for (InetAddress further : addresses.subList(1, addresses.size())) {
+      try {
+        listenForDns(further, port);
+      } catch (IOException e) {
+        // The machine's own resolver often has one of them, and no client is told of these.
+        System.getLogger("dev.proxyproof").log(System.Logger.Level.DEBUG, "no DNS on " + further, e);
+      }
+    }
+    return port;
+  }
+
+  private int listenForDns(InetAddress address, int port) throws IOException {
+    InetSocketAddress at = new InetSocketAddress(address, port);
+    return doors.add(DnsListener.start(core, Namespace.own(), core.vantage(), at)).port();
+  }
+
+  private Plan plan() {
+    if (options.mode() == ServeOptions.Mode.GATEWAY) {
+      return Plan.gateway(options.interfaces());
+    }
+    try {
+      return Plan.container(
+          Container.group(), proxyAddress.getPort(), dnsPort, control.port(), Container.resolvers());
+    } catch (IOException e) {
+      throw new CannotRun("--container needs Linux, with /proc mounted (" + e + ")", e);
+    }
+  }
+
+  /** Lets clients in. The lab must be recording. */
+  void open(Controlled lab) {
+    try {
+      proxyPort.close();
+      if (core.scenario().proxy().enabled()) {
+        Channel proxy = core.engine().listen(Door.PROXY, proxyAddress);
+        doors.add(() -> proxy.close().awaitUninterruptibly());
+      }
+    } catch (IOException e) {
+      throw Ports.refused("the proxy", proxyAddress, "--proxy-port", "--bind", e);
+    }
+    control.start(lab);
+  }
+
+  Endpoint control() {
+    return ServeOptions.dialled(options.controlAddress().getAddress(), control.port());
+  }
+
+  Endpoint dns() {
+    return ServeOptions.dialled(options.dnsAddresses().get(0), dnsPort);
+  }
+
+  List<String> blindSpots() {
+    return diversion == null
+        ? List.of("all direct traffic, as the lab is not its clients' gateway")
+        : diversion.blindSpots();
+  }
+
+  String captureSummary() {
+    return switch (options.mode()) {
+      case PLAIN -> "off, so a bypass would not show; --gateway captures direct traffic";
+      case GATEWAY -> "on, for the hosts that route through this one";
+      case CONTAINER -> "on, for all else in this network namespace";
+    };
+  }
+
+  /** What puts a client behind the gateway. */
+  List<String> clientCommands() {
+    return options.mode() == ServeOptions.Mode.GATEWAY
+        ? List.of(
+            "ip route replace default via " + Hosts.text(options.advertised()),
+            "echo nameserver " + dns().host() + " > /etc/resolv.conf")
+        : List.of();
+  }
+
+  /** Returns once all that clients have sent so far is in the journal. */
+  void drain() {
+    if (diversion != null) {
+      diversion.drain();
+    }
+    core.engine().drain();
+  }
+
+  /** Closes all but the control API, and removes the capture rules. */
+  @Override
+  public void close() {
+    doors.close();
+  }
+}

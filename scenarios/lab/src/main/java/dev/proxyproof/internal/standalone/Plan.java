@@ -1,0 +1,104 @@
+package dev.proxyproof.internal.standalone;
+
+import dev.proxyproof.internal.capture.Capture;
+import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.net.Hosts;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * How one kind of placement gets direct traffic to the capture rules.
+ *
+ * @param chains for the lab's own table. They count each packet that must reach the lab as {@code
+ *     taken}
+ * @param exempt matches for the packets that the capture rules leave alone
+ * @param lastResort whether a packet with no other route is captured too
+ */
+record Plan(String chains, List<String> exempt, boolean lastResort, List<String> blindSpots) {
+  private static final String MARKED = "meta mark " + Capture.MARK;
+
+  /** The first packet of a captured connection. */
+  static final String OPENING = MARKED + " tcp flags & (syn | ack) == syn";
+
+  private static final String COUNT_OPENINGS =
+      chain("taken", "filter hook prerouting priority -149", OPENING + " counter name taken");
+
+  /** Captures what other hosts route through this one. */
+  static Plan gateway(List<String> interfaces) {
+    String names = interfaces.stream().map(name -> ", \"" + name + "\"").collect(Collectors.joining());
+    String watched = "{ \"lo\"" + names + " }";
+    List<String> exempt = new ArrayList<>();
+    exempt.add("iif lo ip daddr != " + Canary.TARGET);
+    exempt.add("iif lo ip6 daddr != " + Canary.TARGET_6);
+    exempt.add("fib daddr type { local, broadcast, multicast, anycast }");
+    if (!interfaces.isEmpty()) {
+      exempt.add("iifname != " + watched);
+    }
+    String drop = interfaces.isEmpty() ? "drop" : "iifname " + watched + " drop";
+    return new Plan(
+        COUNT_OPENINGS + chain("nothing_passes", "filter hook forward priority -150", drop),
+        exempt,
+        false,
+        List.of(
+            "traffic that a client does not route through this machine",
+            "traffic to this machine's own addresses, but for the proxy and DNS"));
+  }
+
+  /**
+   * Captures what the other processes in this network namespace send. Connections that the lab
+   * opens, which it knows by its group, and answers to those from outside keep their routes.
+   *
+   * @param resolvers the addresses whose port 53 is to be the lab's DNS
+   */
+  static Plan container(
+      long group, int proxyPort, int dnsPort, int controlPort, List<InetAddress> resolvers) {
+    String own = "ct mark " + (Capture.MARK + 1);
+    List<String> redirects = new ArrayList<>(List.of(own + " accept"));
+    for (InetAddress resolver : resolvers) {
+      redirects.add(
+          daddr(resolver) + " meta l4proto { tcp, udp } th dport 53 redirect to :" + dnsPort);
+    }
+    redirects.add(
+        daddr(Vantage.ENCLOSED.proxyAddresses().get(0)) + " tcp dport " + proxyPort + " redirect");
+    String chains =
+        chain(
+                "divert",
+                "route hook output priority -150",
+                "ct direction reply accept",
+                "ct state new meta skgid " + group + " " + own.replace("mark", "mark set"),
+                own + " accept",
+                "fib daddr type local accept",
+                "meta l4proto igmp accept",
+                "icmpv6 type { 130-137, 143 } accept",
+                "meta mark set " + Capture.MARK)
+            // Before Docker's own rule for its resolver, which has priority -100.
+            + chain("answer", "nat hook output priority -110", redirects.toArray(String[]::new))
+            + chain(
+                "refuse",
+                "filter hook output priority 0",
+                "ct direction reply accept",
+                own + " accept",
+                "fib daddr type local tcp dport " + controlPort + " reject with tcp reset",
+                "ip daddr " + Container.DOCKER_RESOLVER + " reject")
+            + chain(
+                "nothing_leaves",
+                "filter hook postrouting priority 0",
+                "oif != lo " + MARKED + " counter name taken drop");
+    return new Plan(
+        chains + COUNT_OPENINGS,
+        List.of("iif != lo", "fib daddr type local", own + " meta mark != " + Capture.MARK),
+        true,
+        List.of("Unix sockets mounted into the workload", "processes in group " + group));
+  }
+
+  private static String daddr(InetAddress address) {
+    return (address instanceof Inet6Address ? "ip6 daddr " : "ip daddr ") + Hosts.text(address);
+  }
+
+  static String chain(String name, String type, String... rules) {
+    return "chain " + name + " {\ntype " + type + ";\n" + String.join("\n", rules) + "\n}\n";
+  }
+}
