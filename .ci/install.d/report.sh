@@ -1,1 +1,1 @@
-apt_install chromium chromium-driver python3-jsonschema python3-yaml
+apt_install chromium chromium-driver python3-jsonschema

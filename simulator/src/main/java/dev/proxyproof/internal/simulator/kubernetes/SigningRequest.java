@@ -25,6 +25,7 @@ import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
@@ -60,8 +61,11 @@ record SigningRequest(X500Name subject, SubjectPublicKeyInfo key, List<GeneralNa
       parameters.init(algorithm.getParameters().toASN1Primitive().getEncoded());
       signature.setParameter(parameters.getParameterSpec(PSSParameterSpec.class));
     }
+    // The JDK finds the other kinds of key by their identifier.
+    ASN1ObjectIdentifier kind = key.getAlgorithm().getAlgorithm();
+    String factory = kind.equals(X9ObjectIdentifiers.id_ecPublicKey) ? "EC" : kind.getId();
     signature.initVerify(
-        KeyFactory.getInstance(key.getAlgorithm().getAlgorithm().getId())
+        KeyFactory.getInstance(factory)
             .generatePublic(new X509EncodedKeySpec(key.getEncoded())));
     signature.update(info.getEncoded());
     if (!signature.verify(request.getSignature().getOctets())) {

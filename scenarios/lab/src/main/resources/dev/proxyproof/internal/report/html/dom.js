@@ -1,0 +1,85 @@
+// The only way in which this page makes elements. Text always becomes a text node.
+
+const SVG = 'http://www.w3.org/2000/svg';
+
+const ICONS = {
+  pass: 'M3.5 8.5l3 3 6-7',
+  fail: 'M4 4l8 8M12 4l-8 8',
+  reproduced: 'M4.5 13.5v-11M4.5 3h7.5l-2 3 2 3h-7.5',
+};
+
+/** Spells out control and invisible characters, which could hide or reorder a client's text. */
+function printable(text) {
+  return String(text).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) => {
+    const code = character.codePointAt(0);
+    const hex = code.toString(16);
+    return code < 0x100 ? `\\x${hex.padStart(2, '0')}` : `\\u${hex.padStart(4, '0')}`;
+  });
+}
+
+/** Replaces an element's children. Lists are flattened, and absent or false ones are left out. */
+function fill(node, ...children) {
+  const present = children.flat(Infinity).filter((child) => child != null && child !== false);
+  node.replaceChildren(...present.map((child) => (child instanceof Node ? child : printable(child))));
+  return node;
+}
+
+function build(node, classes, children) {
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') {
+      node.addEventListener(name, value);
+    } else if (name === 'style') {
+      Object.assign(node.style, value);
+    } else if (value != null) {
+      node.setAttribute(name, printable(value));
+    }
+  }
+  return fill(node, children);
+}
+
+/** el('p.muted', {title: 'attributes and listeners are optional'}, 'text', otherElement) */
+function el(selector, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  return build(document.createElement(tag), classes, children);
+}
+
+function svg(selector, ...children) {
+  const [tag, ...classes] = selector.split('.');
+  return build(document.createElementNS(SVG, tag), classes, children);
+}
+
+function icon(name) {
+  const attributes = { viewBox: '0 0 16 16', 'aria-hidden': true };
+  return svg('svg.icon', attributes, svg('path', { d: ICONS[name] }));
+}
+
+function section(id, title, note, ...children) {
+  const heading = el('h2', { id: `${id}-title` }, title);
+  const header = el('header', heading, note && el('div.muted', note));
+  return el('section', { id, 'aria-labelledby': heading.id }, header, children);
+}
+
+/** A description list of the pairs that have a value. */
+function facts(pairs) {
+  const known = pairs.filter(([, value]) => value != null && value !== '');
+  return el('dl', known.map(([name, value]) => [el('dt', name), el('dd', value)]));
+}
+
+const NUMBERS = new Intl.NumberFormat('en-US');
+
+function number(value) {
+  return NUMBERS.format(value);
+}
+
+function counted(count, one, many = `${one}s`) {
+  return `${number(count)} ${count === 1 ? one : many}`;
+}
+
+function duration(millis) {
+  const units = [['d', 86_400_000], ['h', 3_600_000], ['min', 60_000], ['s', 1000]];
+  const [unit, size] = units.find(([name, each]) => millis >= each * (name === 's' ? 1 : 2)) ?? [];
+  return unit ? `${Number((millis / size).toFixed(2))} ${unit}` : `${Math.round(millis)} ms`;
+}
+

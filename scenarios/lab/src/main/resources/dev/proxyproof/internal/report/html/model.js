@@ -1,0 +1,79 @@
+// Turns a run's data into what the views need. Nothing here judges: the lab has done that.
+
+/** The ways in which a row or a route is drawn. Each has a shape of its own as well as a colour. */
+const STYLES = {
+  violation: 'breaks a rule',
+  proxy: 'through the proxy',
+  direct: 'direct, as allowed',
+  other: 'DNS and events',
+};
+
+function styleOf({ violation, route }) {
+  return violation ? 'violation' : (route ?? 'other');
+}
+
+async function unpack(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return new Response(stream).json();
+}
+
+/** What and result for an entry that is no attempt. */
+function describe(entry) {
+  switch (entry.kind) {
+    case 'dns':
+      return [`${entry.type} ${entry.host}`, entry.refused ? 'refused' : entry.answers.join(' ')];
+    case 'start':
+      return [`The run began (${entry.placement})`, ''];
+    case 'end':
+      return [`The run ended (${entry.stop})`, entry.exit == null ? '' : `exit ${entry.exit}`];
+    case 'node':
+      return [entry.name, entry.step];
+    default:
+      return [entry.reason ?? entry.kind, ''];
+  }
+}
+
+function toRow([entry, known]) {
+  const [what, result] = known.what ? [known.what, known.result] : describe(entry);
+  const row = { entry, known, what, result, at: Date.parse(entry.time) };
+  // An event may have a field named route; only an attempt has a target.
+  row.route = known.target ? entry.route : undefined;
+  row.violation = known.violation;
+  row.style = styleOf(row);
+  return row;
+}
+
+/** Gives the run its `entries` in order of time, unpacking them on first use. */
+async function load(run) {
+  if (!run.entries) {
+    const pairs = run.packed ? run.rows.concat(await unpack(run.packed)) : run.rows;
+    run.entries = pairs.map(toRow).sort((a, b) => a.at - b.at || a.entry.seq - b.entry.seq);
+    run.began = run.entries[0]?.at ?? 0;
+    run.span = (run.entries.at(-1)?.at ?? 0) - run.began;
+  }
+  return run;
+}
+
+/** pass, fail, or reproduced for a case that failed in the way that it set out to show. */
+function toneOf(run) {
+  if (!run.succeeded) return 'fail';
+  return run.verdict.passed ? 'pass' : 'reproduced';
+}
+
+function laneKey({ target, route, violation }) {
+  return `${route} ${violation ?? ''} ${target}`;
+}
+
+/** The routes that matter most: violations, then the busiest. */
+function leading(routes, count) {
+  const rank = (a, b) => Boolean(b.violation) - Boolean(a.violation) || b.attempts - a.attempts;
+  const chosen = new Set([...routes].sort(rank).slice(0, count));
+  return routes.filter((line) => chosen.has(line));
+}
+
+function mark(style) {
+  return el(`i.mark.${style}`, { 'aria-hidden': true });
+}
+
