@@ -1,0 +1,61 @@
+package dev.proxyproof.internal.cli;
+
+import dev.proxyproof.internal.fetch.FetchStage;
+import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.lab.LabCore;
+import dev.proxyproof.internal.report.Terminal;
+import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.ScenarioFile;
+import dev.proxyproof.internal.verdict.Evaluator;
+import dev.proxyproof.internal.verdict.Verdict;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+/** {@code proxyproof demo}. */
+@Command(description = "Stage the bug that proxyproof began with, broken and then fixed. It needs nothing but Java.")
+final class DemoCommand implements Callable<Integer> {
+  private static final String INTRODUCTION =
+      """
+      A machine boots in an AWS network whose only way out is a corporate proxy. Its user data tells
+      Ignition to fetch the real config from S3. All of it runs here, on loopback: the proxy, S3 and
+      the metadata service, under their real names. The test has one rule:
+
+          expect:
+            - {host: "*.amazonaws.com", path: /bootstrap.ign, route: proxy}
+      """;
+
+  private static final String NEXT_STEPS =
+      """
+
+      That was Red Hat Bugzilla 2090836, where the machine retried for ever. Next:
+
+          proxyproof run -- curl https://example.com/    judge a program of your own (Linux)
+          proxyproof check install-config.yaml           find mistakes before an install does
+          proxyproof list                                more failures from the field
+      """;
+
+  @Override
+  public Integer call() {
+    Terminal terminal = Terminal.stdout();
+    System.out.println(INTRODUCTION);
+    ScenarioFile scenario = Catalog.entry(Catalog.HEADLINE);
+    terminal.heading("broken: the user data that the OpenShift installer wrote until 4.11");
+    boolean reproduced = show(scenario.select("broken"), terminal);
+    System.out.println();
+    terminal.heading("fixed: the same user data, with ignition.proxy in it");
+    boolean fixed = show(scenario.select("fixed"), terminal);
+    System.out.print(NEXT_STEPS);
+    return Exit.of(reproduced && fixed);
+  }
+
+  private static boolean show(Definition definition, Terminal terminal) {
+    Journal journal = new Journal();
+    Evaluator evaluator = Evaluator.watching(definition.scenario(), journal);
+    try (LabCore lab = new LabCore(definition, journal)) {
+      FetchStage.run(lab, line -> {}, () -> null);
+    }
+    Verdict verdict = evaluator.verdict();
+    terminal.print(verdict);
+    return verdict.succeeded();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.proxyproof.internal.cli;
+
+import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.config.Words;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code proxyproof list}. */
+@Command(description = "List the catalog of real failures, or describe one of them.")
+final class ListCommand implements Callable<Integer> {
+  @Parameters(arity = "0..1", paramLabel = "NAME", description = "The entry to describe.")
+  private @Nullable String name;
+
+  @Option(names = "--copy", paramLabel = "DIR", description = "Write the entry's files into a new or empty folder, to adapt them.")
+  private @Nullable Path copy;
+
+  @Override
+  public Integer call() {
+    List<String> names = Catalog.names();
+    if (name == null) {
+      if (copy != null) {
+        throw new BadInput("--copy needs the name of an entry; 'proxyproof list' shows them");
+      }
+      listAll(names);
+    } else if (!names.contains(name)) {
+      throw new BadInput("'" + name + "' is not in the catalog; " + Words.suggest(name, names));
+    } else if (copy != null) {
+      copy(name, copy);
+    } else {
+      describe(name);
+    }
+    return Exit.PASSED;
+  }
+
+  private static void listAll(List<String> names) {
+    int width = names.stream().mapToInt(String::length).max().orElse(1);
+    for (String each : names) {
+      String title = description(Catalog.document(each, Path.of(""))).lines().findFirst().orElse("");
+      System.out.printf("%-" + width + "s  %s%n", each, title);
+    }
+    // On standard error, so that a script can read the names.
+    System.err.println("\n'proxyproof list NAME' tells an entry's story, and 'proxyproof run NAME' stages it.");
+  }
+
+  private static void describe(String name) {
+    Node document = Catalog.document(name, Path.of(""));
+    System.out.println(description(document).strip().replaceFirst("\n+", "\n\n") + "\n");
+    if (document.get("cases") instanceof Node.Mapping cases) {
+      System.out.println("Cases: " + String.join(", ", cases.values().keySet()));
+    }
+    System.out.println("Run:   proxyproof run " + name + " [--case NAME]");
+    System.out.println("Adapt: proxyproof list " + name + " --copy DIR");
+  }
+
+  private static void copy(String name, Path folder) {
+    String[] present = folder.toFile().list();
+    if (Files.exists(folder) && (present == null || present.length > 0)) {
+      throw new BadInput(folder + " is in use; name a new or empty folder");
+    }
+    Catalog.copy(name, folder).forEach(System.out::println);
+  }
+
+  private static String description(Node document) {
+    return document.get("description") instanceof Node.Scalar text ? text.text() : "";
+  }
+}
