@@ -1,12 +1,13 @@
 package dev.proxyproof.acceptance.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.proxyproof.acceptance.Run;
 
 class BaremetalClientTest {
   @Test

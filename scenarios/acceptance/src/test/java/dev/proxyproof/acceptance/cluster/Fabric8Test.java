@@ -1,17 +1,11 @@
 package dev.proxyproof.acceptance.cluster;
 
-import dev.proxyproof.testing.Needs;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Base64;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.Needs;
 import io.fabric8.kubernetes.api.model.NodeBuilder;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest;
 import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequestBuilder;
@@ -21,12 +15,25 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class Fabric8Test {
   @Test
   void createsWatchesAndApproves(@TempDir Path dir) throws Exception {
     Command.of(Needs.program("openssl"), "req", "-new", "-nodes", "-newkey", "ed25519")
-        .and("-keyout", "key.pem", "-out", "request.pem", "-subj", "/O=system:nodes/CN=system:node:a")
+        .and(
+            "-keyout",
+            "key.pem",
+            "-out",
+            "request.pem",
+            "-subj",
+            "/O=system:nodes/CN=system:node:a")
         .in(dir)
         .run();
     Run run =
@@ -52,8 +59,11 @@ class Fabric8Test {
 
     public static void main(String[] arguments) throws Exception {
       ConfigBuilder config =
-          new ConfigBuilder().withMasterUrl("https://api.cluster.test:6443").withOauthToken("kubelet");
-      try (KubernetesClient client = new KubernetesClientBuilder().withConfig(config.build()).build()) {
+          new ConfigBuilder()
+              .withMasterUrl("https://api.cluster.test:6443")
+              .withOauthToken("kubelet");
+      try (KubernetesClient client =
+          new KubernetesClientBuilder().withConfig(config.build()).build()) {
         new Joiner().join(client);
       }
     }
@@ -67,9 +77,14 @@ class Fabric8Test {
       String pem = new String(Base64.getDecoder().decode(certificate.get()), UTF_8);
       watch.close();
       System.out.println(pem.lines().findFirst().orElseThrow());
-      client.resource(new NodeBuilder().withNewMetadata().withName("a").endMetadata().build()).create();
+      client
+          .resource(new NodeBuilder().withNewMetadata().withName("a").endMetadata().build())
+          .create();
       System.out.println(
-          "nodes: " + client.nodes().list().getItems().stream().map(node -> node.getMetadata().getName()).toList());
+          "nodes: "
+              + client.nodes().list().getItems().stream()
+                  .map(node -> node.getMetadata().getName())
+                  .toList());
     }
 
     private static CertificateSigningRequest request() throws IOException {
@@ -78,7 +93,8 @@ class Fabric8Test {
           .withGenerateName("csr-")
           .endMetadata()
           .withNewSpec()
-          .withRequest(Base64.getEncoder().encodeToString(Files.readAllBytes(Path.of("request.pem"))))
+          .withRequest(
+              Base64.getEncoder().encodeToString(Files.readAllBytes(Path.of("request.pem"))))
           .withSignerName("kubernetes.io/kube-apiserver-client-kubelet")
           .withUsages("digital signature", "client auth")
           .endSpec()

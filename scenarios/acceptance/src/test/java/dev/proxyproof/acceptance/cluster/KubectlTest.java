@@ -1,13 +1,14 @@
 package dev.proxyproof.acceptance.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import dev.proxyproof.acceptance.Run;
 
 class KubectlTest {
   private static final String SCRIPT =
@@ -51,7 +52,8 @@ class KubectlTest {
 
   @ParameterizedTest
   @CsvSource({"kubectl-1.20/usr/bin/kubectl, JSON", "kubectl-1.34/bin/kubectl, protobuf"})
-  void listsApprovesAndWatchesThroughTheProxy(String kubectl, String format, @TempDir Path dir) throws Exception {
+  void listsApprovesAndWatchesThroughTheProxy(String kubectl, String format, @TempDir Path dir)
+      throws Exception {
     Needs.program("openssl");
     Files.writeString(dir.resolve("script.sh"), SCRIPT);
     Run run =
@@ -66,7 +68,11 @@ class KubectlTest {
 
     assertThat(run.out())
         .as(run.err())
-        .contains("watched Pending Approved Approved,Issued", "wrote " + format, "a.pem: OK", "\"c\" deleted")
+        .contains(
+            "watched Pending Approved Approved,Issued",
+            "wrote " + format,
+            "a.pem: OK",
+            "\"c\" deleted")
         .containsPattern("NAME +AGE +SIGNERNAME +REQUESTOR +REQUESTEDDURATION +CONDITION")
         .containsPattern("\na .* admin .* Approved,Issued\nb .* Denied\nc .* Pending\n")
         .containsPattern("\na +Unknown +worker");

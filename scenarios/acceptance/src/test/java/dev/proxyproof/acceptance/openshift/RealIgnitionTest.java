@@ -1,9 +1,15 @@
 package dev.proxyproof.acceptance.openshift;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,19 +17,16 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.proxyproof.acceptance.Run;
-import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.assertj.core.api.SoftAssertions;
+import org.yaml.snakeyaml.Yaml;
 
-/** Runs every case of {@code chains.yaml} twice: with the built-in stage, and with Ignition 2.14. */
+/**
+ * Runs every case of {@code chains.yaml} twice: with the built-in stage, and with Ignition 2.14.
+ */
 class RealIgnitionTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -44,7 +47,8 @@ class RealIgnitionTest {
   @Test
   @Timeout(240)
   void theBuiltInStageAgreesOnHostsRoutesAndResult() throws Exception {
-    Path ignition = Needs.tool("ignition/usr/lib/dracut/modules.d/30ignition/ignition").toRealPath();
+    Path ignition =
+        Needs.tool("ignition/usr/lib/dracut/modules.d/30ignition/ignition").toRealPath();
     ObjectNode scenario = chains();
     ObjectNode cases = (ObjectNode) scenario.get("cases");
     List<String> names = new ArrayList<>();
@@ -54,7 +58,9 @@ class RealIgnitionTest {
       ObjectNode run = real.withObjectProperty("run");
       run.putArray("command").add("sh").add("stages.sh");
       run.putObject("files").put("stages.sh", BOTH_STAGES);
-      run.putObject("env").put("IGNITION", ignition.toString()).put("PLATFORM", real.at("/cloud/provider").asText("openstack"));
+      run.putObject("env")
+          .put("IGNITION", ignition.toString())
+          .put("PLATFORM", real.at("/cloud/provider").asText("openstack"));
       cases.set("real " + name, real);
       cases.withObjectProperty(name).withObjectProperty("run").put("ignition", "2.14");
     }
@@ -73,13 +79,18 @@ class RealIgnitionTest {
         });
   }
 
-  /** Each distinct attempt with its answer, and the exit status. The number of retries may differ. */
+  /**
+   * Each distinct attempt with its answer, and the exit status. The number of retries may differ.
+   */
   private static Set<String> observed(Run run) {
     Set<String> seen = new TreeSet<>();
     try {
       for (JsonNode entry : run.journal()) {
         if (entry.has("route")) {
-          seen.add(Stream.of("route", "method", "host", "port", "path", "status").map(field -> entry.path(field).asText("-")).collect(Collectors.joining(" ")));
+          seen.add(
+              Stream.of("route", "method", "host", "port", "path", "status")
+                  .map(field -> entry.path(field).asText("-"))
+                  .collect(Collectors.joining(" ")));
         } else if (entry.path("kind").asText().equals("end")) {
           seen.add("exit " + entry.path("exit"));
         }
@@ -93,7 +104,9 @@ class RealIgnitionTest {
   private static ObjectNode chains() throws IOException {
     LoaderOptions options = new LoaderOptions();
     options.setMaxAliasesForCollections(200);
-    Object document = new Yaml(options).load(Files.readString(Path.of("src/test/resources/openshift/chains.yaml")));
+    Object document =
+        new Yaml(options)
+            .load(Files.readString(Path.of("src/test/resources/openshift/chains.yaml")));
     ObjectNode scenario = JSON.valueToTree(document);
     for (JsonNode parent : scenario.findParents("ign")) {
       ObjectNode config = (ObjectNode) ((ObjectNode) parent).remove("ign");

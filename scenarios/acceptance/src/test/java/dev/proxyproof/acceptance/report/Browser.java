@@ -1,8 +1,16 @@
 package dev.proxyproof.acceptance.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,13 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.proxyproof.testing.Command;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 
 /** Headless Chromium, driven over WebDriver. A look-up waits for its element, so nothing sleeps. */
 final class Browser implements AutoCloseable {
@@ -29,7 +30,8 @@ final class Browser implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Pattern READY = Pattern.compile("started successfully on port (\\d+)");
 
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Process driver;
   private String base;
 
@@ -52,11 +54,26 @@ final class Browser implements AutoCloseable {
             "goog:chromeOptions", Map.of("binary", Needs.program("chromium"), "args", flags),
             "goog:loggingPrefs", Map.of("browser", "SEVERE"),
             "timeouts", Map.of("implicit", 30_000));
-    driver = Command.of(Needs.program("chromedriver"), "--port=0").builder().redirectErrorStream(true).start();
+    driver =
+        Command.of(Needs.program("chromedriver"), "--port=0")
+            .builder()
+            .redirectErrorStream(true)
+            .start();
     try {
-      Matcher port = driver.inputReader().lines().map(READY::matcher).filter(Matcher::find).findFirst().orElseThrow();
+      Matcher port =
+          driver
+              .inputReader()
+              .lines()
+              .map(READY::matcher)
+              .filter(Matcher::find)
+              .findFirst()
+              .orElseThrow();
       base = "http://127.0.0.1:" + port.group(1) + "/session";
-      base += "/" + post("", Map.of("capabilities", Map.of("alwaysMatch", capabilities))).path("sessionId").asText();
+      base +=
+          "/"
+              + post("", Map.of("capabilities", Map.of("alwaysMatch", capabilities)))
+                  .path("sessionId")
+                  .asText();
     } catch (Exception | AssertionError e) {
       close();
       throw e;
@@ -76,14 +93,17 @@ final class Browser implements AutoCloseable {
   /** The text of each match there is now. */
   List<String> texts(String selector) throws Exception {
     List<String> texts = new ArrayList<>();
-    run("return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)", selector)
+    run(
+            "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent)",
+            selector)
         .forEach(text -> texts.add(text.asText()));
     return texts;
   }
 
   /** Waits until an element holds the text. */
   void await(String id, String text) throws Exception {
-    String path = "//*[@id='%s'][not(ancestor-or-self::*[@hidden])][contains(., '%s')]".formatted(id, text);
+    String path =
+        "//*[@id='%s'][not(ancestor-or-self::*[@hidden])][contains(., '%s')]".formatted(id, text);
     post("/element", Map.of("using", "xpath", "value", path));
   }
 
@@ -98,7 +118,9 @@ final class Browser implements AutoCloseable {
       actions.add(Map.of("type", "keyDown", "value", key));
       actions.add(Map.of("type", "keyUp", "value", key));
     }
-    post("/actions", Map.of("actions", List.of(Map.of("type", "key", "id", "keys", "actions", actions))));
+    post(
+        "/actions",
+        Map.of("actions", List.of(Map.of("type", "key", "id", "keys", "actions", actions))));
   }
 
   JsonNode run(String script, Object... arguments) throws Exception {
@@ -106,8 +128,12 @@ final class Browser implements AutoCloseable {
   }
 
   void emulate(int width, String colorScheme) throws Exception {
-    devTools("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-    devTools("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colorScheme))));
+    devTools(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+    devTools(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colorScheme))));
   }
 
   /** Uncaught errors and what the page's policy has blocked, since the last call. */
@@ -139,7 +165,9 @@ final class Browser implements AutoCloseable {
     try {
       // Ending the session lets the driver remove the browser's profile.
       if (base != null) {
-        http.send(HttpRequest.newBuilder(URI.create(base)).DELETE().build(), HttpResponse.BodyHandlers.discarding());
+        http.send(
+            HttpRequest.newBuilder(URI.create(base)).DELETE().build(),
+            HttpResponse.BodyHandlers.discarding());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

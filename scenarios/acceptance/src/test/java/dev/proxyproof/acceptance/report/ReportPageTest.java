@@ -1,6 +1,10 @@
 package dev.proxyproof.acceptance.report;
 
-import dev.proxyproof.testing.Needs;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.proxyproof.acceptance.Run;
+import dev.proxyproof.testing.Command;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -17,10 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.proxyproof.acceptance.Run;
-import dev.proxyproof.testing.Command;
 
 /** The report, in a real browser. */
 class ReportPageTest {
@@ -69,8 +69,10 @@ class ReportPageTest {
 
     browser.open(run.folder().resolve("report.html").toUri());
     assertThat(browser.text("#verdict")).contains("PASSED", "1 passed, 1 failed as expected");
-    assertThat(browser.texts(".case > header")).containsExactly("fixedPASSEDDetails", "brokenREPRODUCEDDetails");
-    assertThat(browser.text(".case:last-child .host.violation")).contains("files.example.com:443", "BYPASS");
+    assertThat(browser.texts(".case > header"))
+        .containsExactly("fixedPASSEDDetails", "brokenREPRODUCEDDetails");
+    assertThat(browser.text(".case:last-child .host.violation"))
+        .contains("files.example.com:443", "BYPASS");
     assertThat(browser.texts(".case:first-child .violation")).isEmpty();
     assertThat(browser.text("#case")).isEqualTo("Case broken");
     browser.click(".case:first-child button");
@@ -79,7 +81,8 @@ class ReportPageTest {
 
     browser.open(run.inCase("broken").folder().resolve("report.html").toUri());
     assertThat(browser.text("main section")).startsWith("REPRODUCED");
-    assertThat(browser.text(".finding")).contains(run.inCase("broken").verdict().at("/findings/0/remedy").asText());
+    assertThat(browser.text(".finding"))
+        .contains(run.inCase("broken").verdict().at("/findings/0/remedy").asText());
     browser.text("#routes .drawing .wire.violation.via-direct");
     assertThat(browser.texts("#timeline .track .mark.violation")).hasSize(1);
     readsByKeyboard();
@@ -92,8 +95,10 @@ class ReportPageTest {
     assertThat(browser.text("#count")).startsWith("1 of ");
     assertThat(browser.text(SELECTED)).contains("files.example.com:443", "blocked");
 
-    browser.press("/" + Browser.TAB.repeat(6) + Browser.ENTER + "/example.com -dns" + Browser.ENTER);
-    assertThat(browser.texts(".row .what")).containsExactly("GET https://api.example.com/b", "tcp files.example.com:443");
+    browser.press(
+        "/" + Browser.TAB.repeat(6) + Browser.ENTER + "/example.com -dns" + Browser.ENTER);
+    assertThat(browser.texts(".row .what"))
+        .containsExactly("GET https://api.example.com/b", "tcp files.example.com:443");
     assertThat(browser.text("#details")).contains(MARKUP);
     browser.press(Browser.DOWN);
     assertThat(browser.text("#details")).contains("BYPASS").doesNotContain(MARKUP);
@@ -104,7 +109,8 @@ class ReportPageTest {
     String light = browser.run(background).asText();
     browser.emulate(360, "dark");
     assertThat(browser.run(background).asText()).isNotEqualTo(light);
-    assertThat(browser.run("return document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(360);
+    assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+        .isLessThanOrEqualTo(360);
     browser.click("#theme");
     assertThat(browser.run(background).asText()).isEqualTo(light);
   }
@@ -117,7 +123,9 @@ class ReportPageTest {
     Path page = verify("description: " + JSON.writeValueAsString(MARKUP), Stream.of(attempt));
 
     browser.open(page.toUri());
-    for (String place : List.of(".finding h3", ".finding code", ".host code", ".lanes code", SELECTED, "#details dl")) {
+    for (String place :
+        List.of(
+            ".finding h3", ".finding code", ".host code", ".lanes code", SELECTED, "#details dl")) {
       assertThat(browser.text(place)).as(place).containsIgnoringCase(MARKUP + "\\u202e\\x1b[2J");
     }
     assertThat(browser.text(".heading")).contains(MARKUP);
@@ -126,15 +134,23 @@ class ReportPageTest {
     fitsEveryScreen();
     assertThat(browser.errors()).isEmpty();
 
-    assertThat(browser.run("return fetch('data:,').then(() => 'fetched', () => 'refused')").asText()).isEqualTo("refused");
-    assertThat(Files.readString(page)).doesNotContain("<img").containsPattern("<pre[^>]*>FAILED .*\n\nBYPASS  &lt;/script");
+    assertThat(
+            browser.run("return fetch('data:,').then(() => 'fetched', () => 'refused')").asText())
+        .isEqualTo("refused");
+    assertThat(Files.readString(page))
+        .doesNotContain("<img")
+        .containsPattern("<pre[^>]*>FAILED .*\n\nBYPASS  &lt;/script");
   }
 
   @Test
   void listsAHundredThousandEntriesAndTheViolationsBeyondThem() throws Exception {
     Stream<Map<String, Object>> attempts =
         IntStream.rangeClosed(1, 100_500)
-            .mapToObj(i -> i > 100_200 ? request("direct", "late.test", "/" + i) : request("proxy", "host-" + i % 1500 + ".test", "/" + i + "/"));
+            .mapToObj(
+                i ->
+                    i > 100_200
+                        ? request("direct", "late.test", "/" + i)
+                        : request("proxy", "host-" + i % 1500 + ".test", "/" + i + "/"));
     Path page = verify("", attempts);
     assertThat(Files.size(page)).isLessThan(5_000_000);
 
@@ -153,7 +169,9 @@ class ReportPageTest {
 
   private static Map<String, Object> request(String route, String host, String path) {
     return new HashMap<>(
-        Map.of("kind", "request", "route", route, "host", host, "port", 80, "method", "GET", "path", path, "status", 200, "outcome", "served"));
+        Map.of(
+            "kind", "request", "route", route, "host", host, "port", 80, "method", "GET", "path",
+            path, "status", 200, "outcome", "served"));
   }
 
   /** The report on a journal of these attempts, each of which completes. */
@@ -169,14 +187,18 @@ class ReportPageTest {
     }
     Files.writeString(dir.resolve("scenario.yaml"), scenario);
     Command.Result result =
-        Command.proxyproof("verify", "scenario.yaml", "--journal", "journal.jsonl", "--out", "out").in(dir).run();
+        Command.proxyproof("verify", "scenario.yaml", "--journal", "journal.jsonl", "--out", "out")
+            .in(dir)
+            .run();
     assertThat(result.exit()).as(result.err()).isEqualTo(1);
     return dir.resolve("out/report.html");
   }
 
   private static void append(Writer out, long seq, Map<String, Object> fields) throws IOException {
     Map<String, Object> entry = new HashMap<>(fields);
-    entry.putAll(Map.of("v", 1, "seq", seq, "time", Instant.ofEpochMilli(1_800_000_000_000L + seq).toString()));
+    entry.putAll(
+        Map.of(
+            "v", 1, "seq", seq, "time", Instant.ofEpochMilli(1_800_000_000_000L + seq).toString()));
     out.write(JSON.writeValueAsString(entry) + "\n");
   }
 }

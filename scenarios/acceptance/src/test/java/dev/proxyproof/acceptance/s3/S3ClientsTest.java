@@ -1,5 +1,9 @@
 package dev.proxyproof.acceptance.s3;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.acceptance.Run;
+import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,10 +14,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.proxyproof.acceptance.Run;
-import dev.proxyproof.testing.Command;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Real clients, with no endpoint and no credentials but those that metadata gives. */
 class S3ClientsTest {

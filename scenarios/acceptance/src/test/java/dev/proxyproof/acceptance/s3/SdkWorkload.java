@@ -1,10 +1,10 @@
 package dev.proxyproof.acceptance.s3;
 
+import dev.proxyproof.testing.Command;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import dev.proxyproof.testing.Command;
 import software.amazon.awssdk.core.async.AsyncRequestBody;
 import software.amazon.awssdk.core.async.AsyncResponseTransformer;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -47,7 +47,8 @@ final class SdkWorkload {
         S3Client.builder()
             .httpClientBuilder(ApacheHttpClient.builder().proxyConfiguration(proxy))
             .build()) {
-      System.out.println(s3.getObjectAsBytes(r -> r.bucket("infra").key("hello.txt")).asUtf8String());
+      System.out.println(
+          s3.getObjectAsBytes(r -> r.bucket("infra").key("hello.txt")).asUtf8String());
     }
   }
 

@@ -1,9 +1,16 @@
 package dev.proxyproof.acceptance.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.config.Binder;
+import dev.proxyproof.internal.http.Headers;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.IamSettings;
 import dev.proxyproof.internal.simulator.s3.S3Service;
@@ -23,12 +30,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.proxyproof.internal.http.Headers;
-import dev.proxyproof.internal.http.Request;
-import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.Credentials;
 import software.amazon.awssdk.checksums.DefaultChecksumAlgorithm;
 import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -44,7 +45,9 @@ import software.amazon.awssdk.utils.http.SdkHttpUtils;
 class SigV4PropertyTest {
   private static final long SEED = 2_090_836;
   private static final List<String> PIECES =
-      List.of("a", "Z", "0", " ", "  ", "+", "%", "%2F", "/", "..", "~", "*", "=", "&", "?", ",", ";", "é", "日", "😀");
+      List.of(
+          "a", "Z", "0", " ", "  ", "+", "%", "%2F", "/", "..", "~", "*", "=", "&", "?", ",", ";",
+          "é", "日", "😀");
 
   private final Random random = new Random(SEED);
   private S3Service s3;

@@ -1,12 +1,13 @@
 package dev.proxyproof.acceptance.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.io.TempDir;
 
 /** No way around the proxy goes unseen, for a user who is not root. */
@@ -70,7 +71,8 @@ class CaptureTest {
 
   @Test
   void curlAroundTheProxyFailsAndNamesTheHost() throws Exception {
-    Run run = Machine.run(Machine.notRoot(), dir, "--", "curl", "--noproxy", "*", "https://example.com/");
+    Run run =
+        Machine.run(Machine.notRoot(), dir, "--", "curl", "--noproxy", "*", "https://example.com/");
 
     assertThat(run.exit()).as(run.err()).isEqualTo(1);
     assertThat(run.errors()).contains("bypass example.com");

@@ -1,5 +1,9 @@
 package dev.proxyproof.acceptance.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
@@ -8,9 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** However a run ends, no process stays behind and the journal is whole. */
@@ -26,11 +27,17 @@ class EndingTest {
     // A terminal sends Ctrl-C to all of its foreground, the lab's helpers included.
     Needs.sealed();
     Files.writeString(dir.resolve("work.sh"), STUBBORN);
-    String line = "exec \"$JAVA\" -XX:TieredStopAtLevel=1 -jar \"$JAR\" run --out out -- sh -c 'read -r word </dev/tty; test -t 1 && echo \"got $word\"; sh work.sh'";
+    String line =
+        "exec \"$JAVA\" -XX:TieredStopAtLevel=1 -jar \"$JAR\" run --out out -- sh -c 'read -r word </dev/tty; test -t 1 && echo \"got $word\"; sh work.sh'";
     Process terminal =
-        Command.of("env", "--default-signal=INT", Needs.program("script"), "-qec", line, "/dev/null")
-            .env("SHELL", "/bin/sh").env("JAVA", Command.java()).env("JAR", Command.jar())
-            .in(dir).builder().start();
+        Command.of(
+                "env", "--default-signal=INT", Needs.program("script"), "-qec", line, "/dev/null")
+            .env("SHELL", "/bin/sh")
+            .env("JAVA", Command.java())
+            .env("JAR", Command.jar())
+            .in(dir)
+            .builder()
+            .start();
     try {
       type(terminal, "hello\n");
       assertThat(readUntilUp(terminal)).contains("got hello");
@@ -52,7 +59,8 @@ class EndingTest {
     Process lab =
         Machine.command(Machine.notRoot(), dir, "--", "sh", "-c", STUBBORN)
             .env("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + dir)
-            .builder().start();
+            .builder()
+            .start();
     try {
       readUntilUp(lab);
       List<ProcessHandle> all = lab.descendants().toList();
@@ -61,7 +69,7 @@ class EndingTest {
       assertThat(all).hasSizeGreaterThan(5);
       for (ProcessHandle each : all) {
         while (runs(each)) {
-          Thread.yield();
+          Thread.onSpinWait();
         }
       }
     } finally {
@@ -93,23 +101,29 @@ class EndingTest {
             """);
 
     assertThat(run.exit()).as(run.err()).isEqualTo(1);
-    assertThat(run.err()).contains("1 of 4 cases failed: timeout", "raise run.linger").doesNotContain("Terminated", "Killed");
+    assertThat(run.err())
+        .contains("1 of 4 cases failed: timeout", "raise run.linger")
+        .doesNotContain("Terminated", "Killed");
     assertThat(run.inCase("timeout").errors()).containsExactly("workload-failed");
     assertThat(end(run.inCase("timeout")).path("stop").asText()).isEqualTo("timeout");
     assertThat(end(run.inCase("until")).path("stop").asText()).isEqualTo("expectations");
-    assertThat(ProcessHandle.allProcesses()).noneMatch(each -> each.info().commandLine().orElse("").endsWith("sleep 6017"));
+    assertThat(ProcessHandle.allProcesses())
+        .noneMatch(each -> each.info().commandLine().orElse("").endsWith("sleep 6017"));
   }
 
   @Test
   void whereNamespacesAreRefusedNothingRuns() throws Exception {
     for (String kind : List.of("net", "pid")) {
       String forbid = "echo 0 >/proc/sys/user/max_" + kind + "_namespaces && exec \"$@\"";
-      List<String> machine = List.of("unshare", "--user", "--map-root-user", "sh", "-c", forbid, "sh");
+      List<String> machine =
+          List.of("unshare", "--user", "--map-root-user", "sh", "-c", forbid, "sh");
 
       Run run = Machine.run(machine, dir, "--", "touch", "ran");
 
       assertThat(run.exit()).as(run.err()).isEqualTo(3);
-      assertThat(run.err()).contains("sudo sysctl -w user.max_" + kind + "_namespaces=").doesNotContain("\tat ");
+      assertThat(run.err())
+          .contains("sudo sysctl -w user.max_" + kind + "_namespaces=")
+          .doesNotContain("\tat ");
       assertThat(dir.resolve("ran")).doesNotExist();
       assertThat(dir.resolve("out/verdict.json")).doesNotExist();
     }

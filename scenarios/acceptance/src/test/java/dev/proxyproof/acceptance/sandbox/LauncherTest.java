@@ -1,17 +1,18 @@
 package dev.proxyproof.acceptance.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The launcher in a small checkout, whose Maven only copies the jar that this build made. */
@@ -22,9 +23,13 @@ class LauncherTest {
   void buildsOnlyWhenASourceIsNewerThanTheJar() throws Exception {
     Path source = write("checkout/proxy/src/main/A.java", "");
     Path link = Files.createSymbolicLink(dir.resolve("link"), dir.relativize(launcher()));
-    write("bin/mvn", "#!/bin/sh\necho maven speaks; cp \"$JAR\" scenarios/jar/target/proxyproof.jar\n");
+    write(
+        "bin/mvn",
+        "#!/bin/sh\necho maven speaks; cp \"$JAR\" scenarios/jar/target/proxyproof.jar\n");
     Command version =
-        Command.of(link, "--version").env("JAR", Command.jar()).env("PATH", dir.resolve("bin") + ":" + System.getenv("PATH"));
+        Command.of(link, "--version")
+            .env("JAR", Command.jar())
+            .env("PATH", dir.resolve("bin") + ":" + System.getenv("PATH"));
 
     Command.Result first = version.run();
     assertThat(first.out()).matches("proxyproof \\d\\S+\n");
@@ -55,7 +60,11 @@ class LauncherTest {
             System.getProperty("java.home"), "apt install maven");
 
     for (Map.Entry<String, String> each : remedies.entrySet()) {
-      Command.Result result = Command.of(launcher, "list").env("JAVA_HOME", each.getKey()).env("PATH", tools.toString()).run();
+      Command.Result result =
+          Command.of(launcher, "list")
+              .env("JAVA_HOME", each.getKey())
+              .env("PATH", tools.toString())
+              .run();
 
       assertThat(result.exit()).isEqualTo(3);
       assertThat(result.err()).contains(each.getValue());
@@ -70,6 +79,7 @@ class LauncherTest {
   private Path write(String name, String text) throws IOException {
     Path file = dir.resolve(name);
     Files.createDirectories(file.getParent());
-    return Files.setPosixFilePermissions(Files.writeString(file, text), PosixFilePermissions.fromString("rwxr-xr-x"));
+    return Files.setPosixFilePermissions(
+        Files.writeString(file, text), PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 }

@@ -33,12 +33,20 @@ final class Machine {
   /** {@code proxyproof run --out out}, in a folder that any user can use, with its own jar. */
   static Command command(List<String> prefix, Path dir, Object... arguments) throws IOException {
     Needs.sealed();
-    Files.setPosixFilePermissions(dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx"));
+    Files.setPosixFilePermissions(
+        dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx"));
     if (!Files.exists(dir.resolve("proxyproof.jar"))) {
       Files.copy(Path.of(Command.jar()), dir.resolve("proxyproof.jar"));
     }
     return Command.of(prefix.toArray())
-        .and(Command.java(), "-XX:TieredStopAtLevel=1", "-jar", "proxyproof.jar", "run", "--out", "out")
+        .and(
+            Command.java(),
+            "-XX:TieredStopAtLevel=1",
+            "-jar",
+            "proxyproof.jar",
+            "run",
+            "--out",
+            "out")
         .and(arguments)
         .env("HOME", dir.toString())
         .in(dir);

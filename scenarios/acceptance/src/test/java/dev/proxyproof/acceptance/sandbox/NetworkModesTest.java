@@ -1,11 +1,12 @@
 package dev.proxyproof.acceptance.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.io.TempDir;
 
 class NetworkModesTest {

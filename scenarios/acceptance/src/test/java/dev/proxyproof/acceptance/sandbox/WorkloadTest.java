@@ -1,17 +1,18 @@
 package dev.proxyproof.acceptance.sandbox;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a workload is given, and what is kept from it. */
@@ -22,7 +23,8 @@ class WorkloadTest {
   void aCommandKeepsItsStreamsWordsFolderAndUserButNotTheCallersSecrets() throws Exception {
     Files.createDirectory(dir.resolve(".aws"));
     Files.writeString(dir.resolve(".aws/credentials"), "secret");
-    Files.writeString(dir.resolve("s.yaml"), "expect: [{host: '*', route: none}]\nrun: {command: ['false']}");
+    Files.writeString(
+        dir.resolve("s.yaml"), "expect: [{host: '*', route: none}]\nrun: {command: ['false']}");
     Files.writeString(
         dir.resolve("work.sh"),
         """
@@ -36,10 +38,23 @@ class WorkloadTest {
     try (ServerSocketChannel engine = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       engine.bind(UnixDomainSocketAddress.of(dir.resolve("engine.sock")));
       Command command =
-          Machine.command(machine, dir, "s.yaml", "--", "sh", "work.sh", "${workdir}", "it's", "", "@s.yaml", "--")
+          Machine.command(
+                  machine,
+                  dir,
+                  "s.yaml",
+                  "--",
+                  "sh",
+                  "work.sh",
+                  "${workdir}",
+                  "it's",
+                  "",
+                  "@s.yaml",
+                  "--")
               .env("LC_ALL", "C")
               .env("DOCKER_HOST", "unix://" + dir.resolve("engine.sock"))
-              .env("AWS_PROFILE", "real").env("ALL_PROXY", "socks5://a.test").env("SSL_CERT_DIR", "/x")
+              .env("AWS_PROFILE", "real")
+              .env("ALL_PROXY", "socks5://a.test")
+              .env("SSL_CERT_DIR", "/x")
               .env("KEPT", "kept");
 
       Run run = Machine.finish(command, dir);
@@ -98,11 +113,13 @@ class WorkloadTest {
                 expect: [{host: "*", route: none}]
               distrust:
                 run: {command: [curl, -s, "https://a.test/"], trust: none, exit: 60}
-            """.replace("JAVA_PATH", Command.java()));
+            """
+                .replace("JAVA_PATH", Command.java()));
 
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(run.out()).isEqualTo("hello\nhello\n${x}\n");
     assertThat(run.err()).contains("Picked up JAVA_TOOL_OPTIONS").doesNotContain("p@ss", "p%40ss");
-    assertThat(Files.readString(run.folder().resolve("clients/journal.jsonl"))).doesNotContain("p@ss", "p%40ss");
+    assertThat(Files.readString(run.folder().resolve("clients/journal.jsonl")))
+        .doesNotContain("p@ss", "p%40ss");
   }
 }

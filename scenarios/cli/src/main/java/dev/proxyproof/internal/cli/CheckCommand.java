@@ -12,12 +12,18 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code proxyproof check}. */
-@Command(description = "Check install configs, Ignition configs and scenarios, told apart by their content. Nothing is run or fetched.")
+@Command(
+    description =
+        "Check install configs, Ignition configs and scenarios, told apart by their content. Nothing is run or fetched.")
 final class CheckCommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file to check.")
   private List<Path> files = new ArrayList<>();
 
-  @Option(names = "--ignition", paramLabel = "VERSION", description = "The Ignition release that will read the configs, such as 2.14. Default: the newest, with warnings about older ones.")
+  @Option(
+      names = "--ignition",
+      paramLabel = "VERSION",
+      description =
+          "The Ignition release that will read the configs, such as 2.14. Default: the newest, with warnings about older ones.")
   private @Nullable String release;
 
   @Option(names = "--strict", description = "Fail on warnings too.")

@@ -12,7 +12,9 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 /** {@code proxyproof demo}. */
-@Command(description = "Stage the bug that proxyproof began with, broken and then fixed. It needs nothing but Java.")
+@Command(
+    description =
+        "Stage the bug that proxyproof began with, broken and then fixed. It needs nothing but Java.")
 final class DemoCommand implements Callable<Integer> {
   private static final String INTRODUCTION =
       """

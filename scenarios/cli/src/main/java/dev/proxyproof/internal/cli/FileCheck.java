@@ -42,7 +42,8 @@ final class FileCheck {
 
   private FileCheck(Path file) {
     this.file = file;
-    place = new Place(file.toString(), Objects.requireNonNullElse(file.getParent(), Path.of("")), 1);
+    place =
+        new Place(file.toString(), Objects.requireNonNullElse(file.getParent(), Path.of("")), 1);
   }
 
   /** Throws {@link BadInput} only for a file that cannot be read at all. */
@@ -60,16 +61,24 @@ final class FileCheck {
   private void run(byte[] bytes, @Nullable IgnitionRelease release) throws InterruptedException {
     String text = TextFiles.decode(bytes, place.source());
     // JSON's errors say more than YAML's, and Ignition reads nothing else.
-    boolean looksLikeIgnition = Pattern.compile("\\s*\\{\\s*\"ignition\"").matcher(text).lookingAt();
+    boolean looksLikeIgnition =
+        Pattern.compile("\\s*\\{\\s*\"ignition\"").matcher(text).lookingAt();
     Node document = looksLikeIgnition ? null : Documents.parse(text, place);
     if (document == null || document.get("ignition") != null) {
       ignition(FetchPlan.of(bytes, place, release, problems));
     } else if (!(document instanceof Node.Mapping)) {
-      throw new BadInput(place, (document.isNull() ? "it is empty" : "it has no keys") + "; give an install config, an Ignition config or a scenario");
+      throw new BadInput(
+          place,
+          (document.isNull() ? "it is empty" : "it has no keys")
+              + "; give an install config, an Ignition config or a scenario");
     } else if (document.get("variant") != null) {
-      throw new BadInput(place, "this is a Butane config; check the Ignition config that butane makes of it");
-    } else if (document.get("kind") instanceof Node.Scalar named && !named.text().equals("InstallConfig")) {
-      throw new BadInput(named.place(), "this is a Kubernetes manifest; give an install config, an Ignition config or a scenario");
+      throw new BadInput(
+          place, "this is a Butane config; check the Ignition config that butane makes of it");
+    } else if (document.get("kind") instanceof Node.Scalar named
+        && !named.text().equals("InstallConfig")) {
+      throw new BadInput(
+          named.place(),
+          "this is a Kubernetes manifest; give an install config, an Ignition config or a scenario");
     } else if (isInstallConfig(document)) {
       kind = "install config";
       install(InstallConfig.read(text, place, problems));
@@ -81,18 +90,31 @@ final class FileCheck {
   private static boolean isInstallConfig(Node document) {
     Node proxy = document.get("proxy");
     boolean installers =
-        Stream.of("apiVersion", "baseDomain", "metadata", "platform", "pullSecret", "sshKey", "additionalTrustBundle")
+        Stream.of(
+                "apiVersion",
+                "baseDomain",
+                "metadata",
+                "platform",
+                "pullSecret",
+                "sshKey",
+                "additionalTrustBundle")
             .anyMatch(key -> document.get(key) != null);
-    boolean proxyUrls = proxy != null && (proxy.get("httpProxy") != null || proxy.get("httpsProxy") != null);
+    boolean proxyUrls =
+        proxy != null && (proxy.get("httpProxy") != null || proxy.get("httpsProxy") != null);
     // A scenario with one stray key is still a scenario, and must fail as one.
-    boolean ours = Stream.of("run", "expect", "cases", "cloud", "network", "web", "s3", "installConfig").anyMatch(key -> document.get(key) != null);
+    boolean ours =
+        Stream.of("run", "expect", "cases", "cloud", "network", "web", "s3", "installConfig")
+            .anyMatch(key -> document.get(key) != null);
     return (installers || proxyUrls) && (!ours || document.get("baseDomain") != null);
   }
 
   private void install(@Nullable InstallConfig config) {
     if (config != null) {
       List<String> noProxy = config.effectiveNoProxy();
-      facts.add(noProxy.isEmpty() ? "no proxy is set" : "effective noProxy: " + String.join(",", noProxy));
+      facts.add(
+          noProxy.isEmpty()
+              ? "no proxy is set"
+              : "effective noProxy: " + String.join(",", noProxy));
     }
   }
 
@@ -108,11 +130,17 @@ final class FileCheck {
     for (FetchPlan.Step step : plan.steps()) {
       IgnitionResource resource = step.resource();
       GoUrl proxy = step.way().proxy();
-      facts.add((proxy == null ? "  direct  " : "  proxy   ") + resource.url() + "  (" + resource.field() + ")");
+      facts.add(
+          (proxy == null ? "  direct  " : "  proxy   ")
+              + resource.url()
+              + "  ("
+              + resource.field()
+              + ")");
       facts.add("          " + (proxy == null ? step.way().why() : "through " + proxy.authority()));
     }
     if (plan.isPartial()) {
-      facts.add("A remote config may fetch more, or change the proxy; a scenario with run.ignition follows it.");
+      facts.add(
+          "A remote config may fetch more, or change the proxy; a scenario with run.ignition follows it.");
     }
   }
 
@@ -128,7 +156,8 @@ final class FileCheck {
       }
     }
     if (cases.get(0).caseName() != null) {
-      facts.add("cases: " + cases.stream().map(Definition::caseName).collect(Collectors.joining(", ")));
+      facts.add(
+          "cases: " + cases.stream().map(Definition::caseName).collect(Collectors.joining(", ")));
     }
   }
 
@@ -141,9 +170,18 @@ final class FileCheck {
     List<Problem> all = problems.all();
     List<String> lines = new ArrayList<>();
     // Errors are the last to be left out.
-    Set<Problem> shown = all.stream().sorted(Comparator.comparing(problem -> !problem.fatal())).limit(MAX_PROBLEMS).collect(Collectors.toSet());
+    Set<Problem> shown =
+        all.stream()
+            .sorted(Comparator.comparing(problem -> !problem.fatal()))
+            .limit(MAX_PROBLEMS)
+            .collect(Collectors.toSet());
     for (Problem problem : all.stream().filter(shown::contains).toList()) {
-      lines.add(Printable.of(problem.place() + (problem.fatal() ? ": error: " : ": warning: ") + problem.statement(), MAX_LINE));
+      lines.add(
+          Printable.of(
+              problem.place()
+                  + (problem.fatal() ? ": error: " : ": warning: ")
+                  + problem.statement(),
+              MAX_LINE));
       lines.add(Printable.of("    remedy: " + problem.remedy(), MAX_LINE));
     }
     if (all.size() > MAX_PROBLEMS) {
@@ -152,7 +190,12 @@ final class FileCheck {
     facts.forEach(fact -> lines.add(Printable.of(fact)));
     int errors = problems.errors().size();
     String tally = count(errors, "error") + ", " + count(all.size() - errors, "warning");
-    lines.add((passed(strict) ? "OK      " : "FAILED  ") + Printable.of(file.toString()) + (kind.isEmpty() ? "" : " (" + kind + ")") + ": " + tally);
+    lines.add(
+        (passed(strict) ? "OK      " : "FAILED  ")
+            + Printable.of(file.toString())
+            + (kind.isEmpty() ? "" : " (" + kind + ")")
+            + ": "
+            + tally);
     return String.join("\n", lines) + "\n";
   }
 

@@ -18,7 +18,10 @@ final class ListCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "NAME", description = "The entry to describe.")
   private @Nullable String name;
 
-  @Option(names = "--copy", paramLabel = "DIR", description = "Write the entry's files into a new or empty folder, to adapt them.")
+  @Option(
+      names = "--copy",
+      paramLabel = "DIR",
+      description = "Write the entry's files into a new or empty folder, to adapt them.")
   private @Nullable Path copy;
 
   @Override
@@ -42,11 +45,13 @@ final class ListCommand implements Callable<Integer> {
   private static void listAll(List<String> names) {
     int width = names.stream().mapToInt(String::length).max().orElse(1);
     for (String each : names) {
-      String title = description(Catalog.document(each, Path.of(""))).lines().findFirst().orElse("");
+      String title =
+          description(Catalog.document(each, Path.of(""))).lines().findFirst().orElse("");
       System.out.printf("%-" + width + "s  %s%n", each, title);
     }
     // On standard error, so that a script can read the names.
-    System.err.println("\n'proxyproof list NAME' tells an entry's story, and 'proxyproof run NAME' stages it.");
+    System.err.println(
+        "\n'proxyproof list NAME' tells an entry's story, and 'proxyproof run NAME' stages it.");
   }
 
   private static void describe(String name) {

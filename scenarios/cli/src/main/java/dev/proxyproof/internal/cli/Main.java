@@ -29,8 +29,11 @@ public final class Main {
     try {
       return dispatch(arguments);
     } catch (InvalidPathException e) {
- return fail(Exit.BAD_INPUT, e.getMessage() + "; a path beyond ASCII needs a locale such as LC_ALL=C.UTF-8", e);
- } catch (BadInput e) {
+      return fail(
+          Exit.BAD_INPUT,
+          e.getMessage() + "; a path beyond ASCII needs a locale such as LC_ALL=C.UTF-8",
+          e);
+    } catch (BadInput e) {
       return fail(Exit.BAD_INPUT, String.valueOf(e.getMessage()), e);
     } catch (ParameterException e) {
       return fail(Exit.BAD_INPUT, misuse(e), e);

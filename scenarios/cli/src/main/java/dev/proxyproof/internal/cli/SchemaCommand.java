@@ -1,9 +1,10 @@
 package dev.proxyproof.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.schema.ScenarioSchema;
 import java.io.IOException;
 import java.util.concurrent.Callable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import picocli.CommandLine.Command;
 
 /** {@code proxyproof schema}. */

@@ -2,13 +2,14 @@ package dev.proxyproof.internal.cli;
 
 import dev.proxyproof.internal.lab.CannotRun;
 import java.io.File;
-import java.util.List;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.List;
 
 /**
  * Takes Ctrl-C and SIGTERM as the normal way to stop. A shutdown hook, as in {@link Interruption},
- * would leave the exit status to the signal, and a lab that failed to end would look like any other.
+ * would leave the exit status to the signal, and a lab that failed to end would look like any
+ * other.
  */
 final class Signals {
   private Signals() {}
@@ -25,7 +26,8 @@ final class Signals {
       Class<?> handler = Class.forName("sun.misc.SignalHandler");
       Object each =
           Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handler}, handle);
-      for (String name : File.separatorChar == '/' ? List.of("INT", "TERM", "HUP") : List.of("INT", "TERM")) {
+      for (String name :
+          File.separatorChar == '/' ? List.of("INT", "TERM", "HUP") : List.of("INT", "TERM")) {
         signal
             .getMethod("handle", signal, handler)
             .invoke(null, signal.getConstructor(String.class).newInstance(name), each);

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Documents;
 import dev.proxyproof.internal.config.Json;
@@ -7,6 +9,7 @@ import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import dev.proxyproof.internal.schema.ScenarioSchema;
+import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +17,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.proxyproof.testing.Command;
 
 /** Run it with {@code UPDATE_SCHEMA=1} in the environment to rewrite the committed schema. */
 class SchemaTest {
@@ -86,19 +87,23 @@ class SchemaTest {
 
   @Test
   void acceptsTheCatalog() throws Exception {
-    List<Node> entries = Catalog.names().stream().map(name -> Catalog.document(name, folder)).toList();
+    List<Node> entries =
+        Catalog.names().stream().map(name -> Catalog.document(name, folder)).toList();
     assertThat(validate(entries)).hasSameSizeAs(entries).containsOnly("valid");
   }
 
   @Test
   void agreesWithTheBinder() throws Exception {
     List<String> texts = Stream.concat(GOOD.stream(), BAD.stream()).toList();
-    List<Node> documents = texts.stream().map(text -> Documents.parse(text, Place.named("s"))).toList();
+    List<Node> documents =
+        texts.stream().map(text -> Documents.parse(text, Place.named("s"))).toList();
     List<String> results = validate(documents);
     for (int i = 0; i < texts.size(); i++) {
       boolean good = GOOD.contains(texts.get(i));
       assertThat(binds(documents.get(i))).as("binder: %s", texts.get(i)).isEqualTo(good);
-      assertThat(results.get(i).equals("valid")).as("%s: %s", texts.get(i), results.get(i)).isEqualTo(good);
+      assertThat(results.get(i).equals("valid"))
+          .as("%s: %s", texts.get(i), results.get(i))
+          .isEqualTo(good);
     }
   }
 
@@ -113,7 +118,8 @@ class SchemaTest {
   private List<String> validate(List<Node> documents) throws Exception {
     String python = Needs.program("python3");
     Path schema = Files.writeString(folder.resolve("schema.json"), ScenarioSchema.text());
-    Path lines = Files.write(folder.resolve("documents"), documents.stream().map(Json::write).toList());
+    Path lines =
+        Files.write(folder.resolve("documents"), documents.stream().map(Json::write).toList());
     Command.Result result = Command.of(python, "-c", VALIDATE, schema, lines).run();
     Needs.that(!result.err().contains("No module named"), "python3-jsonschema is not installed");
     assertThat(result.exit()).as(result.err()).isZero();

@@ -19,7 +19,8 @@ public record Problem(Place place, boolean fatal, String field, String cause, St
   /** An error that a reader threw for this file, with the advice that ends it, if it has any. */
   public static Problem of(BadInput error, Place file, String otherwise) {
     String message = error.getMessage();
-    Matcher placed = Pattern.compile(Pattern.quote(file.source()) + "(?::(\\d+))?: ").matcher(message);
+    Matcher placed =
+        Pattern.compile(Pattern.quote(file.source()) + "(?::(\\d+))?: ").matcher(message);
     Place place = file.atLine(0);
     if (placed.lookingAt()) {
       place = file.atLine(placed.group(1) == null ? 0 : Integer.parseInt(placed.group(1)));
@@ -39,9 +40,12 @@ public record Problem(Place place, boolean fatal, String field, String cause, St
     return field.isEmpty() ? cause : field + ": " + cause;
   }
 
-  /** Hides userinfo, and the stray token that a JSON parser quotes, which may be part of a secret. */
+  /**
+   * Hides userinfo, and the stray token that a JSON parser quotes, which may be part of a secret.
+   */
   public static String withoutSecrets(String text) {
     String plain = text.replaceAll("token '[^']*'", "token");
-    return plain.replaceAll("(?<=://|^|[\\s'\"])(?![\\w+]{1,20}://)[^\\s'\":]{0,200}+:\\S{0,500}@", "***@");
+    return plain.replaceAll(
+        "(?<=://|^|[\\s'\"])(?![\\w+]{1,20}://)[^\\s'\":]{0,200}+:\\S{0,500}@", "***@");
   }
 }

@@ -15,7 +15,9 @@ public final class Problems {
 
   /** In the order of their lines. */
   public List<Problem> all() {
-    return found.stream().sorted(Comparator.comparingInt(problem -> problem.place().line())).toList();
+    return found.stream()
+        .sorted(Comparator.comparingInt(problem -> problem.place().line()))
+        .toList();
   }
 
   public List<Problem> errors() {

@@ -108,7 +108,9 @@ public final class Setting {
   public Setting knowing(String... known) {
     for (String key : keys()) {
       if (Stream.of(known).noneMatch(key::equalsIgnoreCase)) {
-        get(key).warn("this key is unknown here, and has no effect", Words.suggest(key, List.of(known)));
+        get(key)
+            .warn(
+                "this key is unknown here, and has no effect", Words.suggest(key, List.of(known)));
       }
     }
     return this;
@@ -124,7 +126,10 @@ public final class Setting {
 
   private Setting child(String childPath, @Nullable Node child) {
     return new Setting(
-        problems, childPath, child == null ? place : child.place(), child == null || child.isNull() ? null : child);
+        problems,
+        childPath,
+        child == null ? place : child.place(),
+        child == null || child.isNull() ? null : child);
   }
 
   private void expected(String type, String remedy) {

@@ -1,5 +1,8 @@
 package dev.proxyproof.internal.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Documents;
 import dev.proxyproof.internal.config.Json;
@@ -9,6 +12,7 @@ import dev.proxyproof.internal.config.TextFiles;
 import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.net.Urls;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,9 +22,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.HttpExchange;
-import io.netty.handler.codec.http.QueryStringDecoder;
 
 /** One control request and its answer. */
 final class Call {
@@ -119,7 +120,8 @@ final class Call {
     byte[] bytes = body().readNBytes(MAX_DOCUMENT_BYTES + 1);
     if (bytes.length > MAX_DOCUMENT_BYTES) {
       throw new Rejection(
-          413, "the body is over " + (MAX_DOCUMENT_BYTES >> 20) + " MiB; send content as an object");
+          413,
+          "the body is over " + (MAX_DOCUMENT_BYTES >> 20) + " MiB; send content as an object");
     }
     return Documents.parse(TextFiles.decode(bytes, "request"), Place.withoutFiles("request"));
   }

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.control;
 
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.proxy.LabThread;
@@ -11,14 +13,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import java.util.concurrent.SynchronousQueue;
 
 /** The control API's listener. It is no door of the engine, so nothing here is an attempt. */
 public final class ControlServer implements AutoCloseable {

@@ -1,9 +1,12 @@
 package dev.proxyproof.internal.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.EntryWriter;
+import dev.proxyproof.internal.state.Cursor;
 import dev.proxyproof.internal.state.StoredJournal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.proxyproof.internal.state.Cursor;
 
 /** Reads the journal from its files, so that no answer's size shows in the lab's memory. */
 final class JournalOperations {
@@ -48,7 +49,8 @@ final class JournalOperations {
     long limit = call.number("limit", 1000, 1, 10_000);
     Controlled.Settled settled = lab.settle();
     ByteArrayOutputStream page = new ByteArrayOutputStream();
-    page.writeBytes(("{\"journal\":" + Json.write(settled.id()) + ",\"entries\":[\n").getBytes(UTF_8));
+    page.writeBytes(
+        ("{\"journal\":" + Json.write(settled.id()) + ",\"entries\":[\n").getBytes(UTF_8));
     EntryWriter writer = new EntryWriter(page);
     try (Cursor cursor = settled.journal().after(after)) {
       for (long count = 0; count < limit && cursor.position() < settled.last(); ) {
@@ -116,7 +118,9 @@ final class JournalOperations {
     Thread.sleep(2);
     Map<String, String> fields = name == null ? Map.of() : Map.of("name", name);
     Entry made =
-        lab.core().journal().append((seq, time) -> new Entry.Event(seq, time, "checkpoint", fields));
+        lab.core()
+            .journal()
+            .append((seq, time) -> new Entry.Event(seq, time, "checkpoint", fields));
     call.json(Json.object("seq", made.seq(), "time", made.time()));
   }
 }

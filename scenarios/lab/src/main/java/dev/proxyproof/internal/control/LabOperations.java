@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.control;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Node;
@@ -12,7 +14,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What the lab is, and changes to its scenario. */
 final class LabOperations {

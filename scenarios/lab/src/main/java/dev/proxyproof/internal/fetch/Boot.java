@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.fetch;
 
-import dev.proxyproof.internal.ignition.PemBundle;
 import dev.proxyproof.internal.check.Problem;
 import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.config.Place;
@@ -10,6 +9,7 @@ import dev.proxyproof.internal.ignition.GoUrl;
 import dev.proxyproof.internal.ignition.IgnitionConfig;
 import dev.proxyproof.internal.ignition.IgnitionReader;
 import dev.proxyproof.internal.ignition.IgnitionResource;
+import dev.proxyproof.internal.ignition.PemBundle;
 import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,11 @@ final class Boot implements ConfigChain.Follower {
   private final Map<GoUrl, List<X509Certificate>> bundles;
 
   /** The fetched CA bundles outlive a process, as Ignition writes them into its cached config. */
-  Boot(Downloader downloader, CloudSettings.Provider provider, Map<GoUrl, List<X509Certificate>> bundles, Consumer<String> log) {
+  Boot(
+      Downloader downloader,
+      CloudSettings.Provider provider,
+      Map<GoUrl, List<X509Certificate>> bundles,
+      Consumer<String> log) {
     this.downloader = downloader;
     this.bundles = bundles;
     this.log = log;
@@ -39,14 +43,16 @@ final class Boot implements ConfigChain.Follower {
   }
 
   /** Starts from a config on the machine or else from the user data, and gives the final config. */
-  IgnitionConfig fetchConfig(byte @Nullable [] local) throws IOException, FetchFailure, InterruptedException {
+  IgnitionConfig fetchConfig(byte @Nullable [] local)
+      throws IOException, FetchFailure, InterruptedException {
     instance.init();
     byte[] first = local != null ? local : instance.userData();
     if (first.length == 0) {
       log.accept("there is no config; set cloud.userData or run.ignition.config");
       return IgnitionConfig.EMPTY;
     }
-    return ConfigChain.resolve(parse(first, local != null ? "the local config" : "the user data"), this);
+    return ConfigChain.resolve(
+        parse(first, local != null ? "the local config" : "the user data"), this);
   }
 
   void fetchFiles(IgnitionConfig config) throws IOException, FetchFailure, InterruptedException {
@@ -76,10 +82,14 @@ final class Boot implements ConfigChain.Follower {
   }
 
   @Override
-  public @Nullable IgnitionConfig follow(IgnitionResource reference) throws FetchFailure, InterruptedException {
+  public @Nullable IgnitionConfig follow(IgnitionResource reference)
+      throws FetchFailure, InterruptedException {
     byte[] bytes = reference.bytes(() -> open(reference));
     if (bytes.length == 0) {
-      log.accept("warning: " + reference.url() + " is empty, so Ignition drops every config and boots with none");
+      log.accept(
+          "warning: "
+              + reference.url()
+              + " is empty, so Ignition drops every config and boots with none");
       return null;
     }
     return parse(bytes, reference.url().toString());
@@ -87,9 +97,14 @@ final class Boot implements ConfigChain.Follower {
 
   private IgnitionConfig parse(byte[] bytes, String name) throws FetchFailure {
     Problems problems = new Problems();
-    IgnitionConfig config = IgnitionReader.read(bytes, Place.named(name), downloader.release(), problems);
+    IgnitionConfig config =
+        IgnitionReader.read(bytes, Place.named(name), downloader.release(), problems);
     for (Problem problem : problems.all()) {
-      log.accept((problem.fatal() ? "error: " : "warning: ") + problem.summary() + "; " + problem.remedy());
+      log.accept(
+          (problem.fatal() ? "error: " : "warning: ")
+              + problem.summary()
+              + "; "
+              + problem.remedy());
     }
     if (!problems.errors().isEmpty()) {
       throw new FetchFailure("config is not valid: " + name);
@@ -97,7 +112,8 @@ final class Boot implements ConfigChain.Follower {
     return config;
   }
 
-  private InputStream open(IgnitionResource resource) throws IOException, FetchFailure, InterruptedException {
+  private InputStream open(IgnitionResource resource)
+      throws IOException, FetchFailure, InterruptedException {
     GoUrl url = resource.url();
     return switch (url.scheme()) {
       case "s3", "arn" -> stores.s3(resource);

@@ -23,6 +23,7 @@ record Deadline(long nanos) {
 
   /** Rounded up, and at least 1, since a socket takes 0 for no limit. */
   int millisLeft() {
-    return (int) Math.max(1, Math.min(Integer.MAX_VALUE, (nanos - System.nanoTime()) / 1_000_000 + 1));
+    return (int)
+        Math.max(1, Math.min(Integer.MAX_VALUE, (nanos - System.nanoTime()) / 1_000_000 + 1));
   }
 }

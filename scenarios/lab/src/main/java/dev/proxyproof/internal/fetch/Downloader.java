@@ -32,7 +32,8 @@ final class Downloader {
   private int headerTimeout = HEADER_TIMEOUT;
   private int totalTimeout = FIRST_CONFIG_TIMEOUT;
 
-  Downloader(Wires wires, Requests requests, FetchRoutes routes, List<X509Certificate> systemRoots) {
+  Downloader(
+      Wires wires, Requests requests, FetchRoutes routes, List<X509Certificate> systemRoots) {
     this.wires = wires;
     this.requests = requests;
     this.routes = routes;
@@ -75,10 +76,13 @@ final class Downloader {
   }
 
   Requests.Manner forS3(Function<GoUrl, FetchRoutes.Way> ways) {
-    return release().sharesClientWithS3() ? new Requests.Manner(transport, ways, 3, totalTimeout) : foreign(ways, 4);
+    return release().sharesClientWithS3()
+        ? new Requests.Manner(transport, ways, 3, totalTimeout)
+        : foreign(ways, 4);
   }
 
-  ReplyStream send(Requests.Manner manner, String method, GoUrl url, Headers headers) throws FetchFailure, InterruptedException {
+  ReplyStream send(Requests.Manner manner, String method, GoUrl url, Headers headers)
+      throws FetchFailure, InterruptedException {
     return requests.send(manner, method, url, headers);
   }
 
@@ -88,14 +92,19 @@ final class Downloader {
         Headers.of(
             "User-Agent", "Ignition/" + release(),
             "Accept-Encoding", "identity",
-            "Accept", "application/vnd.coreos.ignition+json;version=3." + release().newestSpec() + ".0, */*;q=0.1");
+            "Accept",
+                "application/vnd.coreos.ignition+json;version=3."
+                    + release().newestSpec()
+                    + ".0, */*;q=0.1");
     for (Map.Entry<String, @Nullable String> header : given.entrySet()) {
-      headers = header.getValue() == null ? headers : headers.with(header.getKey(), header.getValue());
+      headers =
+          header.getValue() == null ? headers : headers.with(header.getKey(), header.getValue());
     }
     return headers;
   }
 
-  InputStream http(IgnitionResource resource) throws IOException, FetchFailure, InterruptedException {
+  InputStream http(IgnitionResource resource)
+      throws IOException, FetchFailure, InterruptedException {
     return body(send(own(), "GET", resource.url(), ownHeaders(resource.headers())), resource.url());
   }
 
@@ -111,6 +120,7 @@ final class Downloader {
       return reply;
     }
     reply.close();
-    throw new FetchFailure((reply.status() == 404 ? "resource not found: " : "failed to fetch resource: ") + url);
+    throw new FetchFailure(
+        (reply.status() == 404 ? "resource not found: " : "failed to fetch resource: ") + url);
   }
 }

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.fetch;
 
-import dev.proxyproof.internal.lab.CannotRun;
-import dev.proxyproof.internal.scenario.InstallSettings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.fault.FaultRule;
 import dev.proxyproof.internal.ignition.FetchFailure;
@@ -10,9 +10,10 @@ import dev.proxyproof.internal.ignition.GoProxy;
 import dev.proxyproof.internal.ignition.GoUrl;
 import dev.proxyproof.internal.ignition.IgnitionConfig;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.scenario.IgnitionRun;
-import dev.proxyproof.internal.scenario.RunSettings;
+import dev.proxyproof.internal.scenario.InstallSettings;
 import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.internal.verdict.Printable;
 import dev.proxyproof.internal.workload.Environment;
@@ -27,17 +28,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs a scenario's {@code run.ignition}. It needs no sandbox, as it dials nothing but the lab. */
 public final class FetchStage {
   public static final String PLACEMENT = "fetch-stage";
 
-  private static final List<String> BLIND_SPOTS = List.of("what a machine fetches apart from Ignition's configs, CAs and files");
+  private static final List<String> BLIND_SPOTS =
+      List.of("what a machine fetches apart from Ignition's configs, CAs and files");
   private static final int ATTEMPTS = 3;
   private static final int POLL_MS = 20;
 
@@ -59,17 +59,27 @@ public final class FetchStage {
    * @param log takes Ignition's log, a printable line at a time
    * @param reasonToStop asked again and again; null lets the stage go on
    */
-  public static void run(LabCore lab, Consumer<String> log, Supplier<Entry.@Nullable Stop> reasonToStop) {
+  public static void run(
+      LabCore lab, Consumer<String> log, Supplier<Entry.@Nullable Stop> reasonToStop) {
     try (Wires wires = new Wires(lab)) {
-      lab.begin(PLACEMENT, true, BLIND_SPOTS, new Environment(lab, lab.vantage()).settings(List.of("ignition")));
+      lab.begin(
+          PLACEMENT,
+          true,
+          BLIND_SPOTS,
+          new Environment(lab, lab.vantage()).settings(List.of("ignition")));
       InstallSettings install = lab.scenario().installConfig();
       if (install != null && !install.preflight(lab.journal())) {
         lab.end(null, Entry.Stop.FINISHED);
         return;
       }
-      new FetchStage(lab, wires, line -> log.accept("ignition: " + Printable.of(line))).supervise(reasonToStop);
+      new FetchStage(lab, wires, line -> log.accept("ignition: " + Printable.of(line)))
+          .supervise(reasonToStop);
     } catch (IOException e) {
-      throw new CannotRun("the fetch stage cannot use loopback sockets (" + e + "); bring the loopback interface up", e);
+      throw new CannotRun(
+          "the fetch stage cannot use loopback sockets ("
+              + e
+              + "); bring the loopback interface up",
+          e);
     }
   }
 
@@ -105,7 +115,12 @@ public final class FetchStage {
       FetchRoutes routes = FetchRoutes.initial(settings.version(), variables);
       Map<GoUrl, List<X509Certificate>> bundles = new HashMap<>();
       Supplier<Boot> process =
-          () -> new Boot(new Downloader(wires, requests, routes, Trust.certificates(lab)), lab.scenario().cloud().provider(), bundles, log);
+          () ->
+              new Boot(
+                  new Downloader(wires, requests, routes, Trust.certificates(lab)),
+                  lab.scenario().cloud().provider(),
+                  bundles,
+                  log);
       IgnitionConfig config = process.get().fetchConfig(localConfig());
       if (settings.files() && !config.files().isEmpty()) {
         process.get().fetchFiles(config);

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.fetch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Node;
@@ -16,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** What Ignition asks of the cloud that it boots in. */
 final class Instance {
@@ -48,7 +49,8 @@ final class Instance {
   void init() throws IOException, FetchFailure, InterruptedException {
     if (isOn(CloudSettings.Provider.AWS)) {
       awsToken();
-      String token = ask("PUT", "/latest/api/token", Headers.of(AWS_TOKEN + "-Ttl-Seconds", "21600"));
+      String token =
+          ask("PUT", "/latest/api/token", Headers.of(AWS_TOKEN + "-Ttl-Seconds", "21600"));
       sdkSession = token == null ? Headers.NONE : Headers.of(AWS_TOKEN, token);
       String document = ask("GET", "/latest/dynamic/instance-identity/document", sdkSession);
       awsRegion = Objects.requireNonNullElse(field(document, "region"), awsRegion);
@@ -57,12 +59,19 @@ final class Instance {
 
   /** Empty when the instance has none. */
   byte[] userData() throws IOException, FetchFailure, InterruptedException {
-    String google = downloader.release().minor() < 12 ? "metadata.google.internal" : "169.254.169.254";
+    String google =
+        downloader.release().minor() < 12 ? "metadata.google.internal" : "169.254.169.254";
     return switch (provider) {
       case AWS -> fetch(downloader.own(), "GET", url("/2019-10-01/user-data"), awsToken());
       case AZURE -> azureUserData();
-      case GCP -> fetch(downloader.own(), "GET", url(google, "/computeMetadata/v1/instance/attributes/user-data"), Map.of("Metadata-Flavor", "Google"));
-      case OPENSTACK -> fetch(downloader.own(), "GET", url("/openstack/latest/user_data"), Map.of());
+      case GCP ->
+          fetch(
+              downloader.own(),
+              "GET",
+              url(google, "/computeMetadata/v1/instance/attributes/user-data"),
+              Map.of("Metadata-Flavor", "Google"));
+      case OPENSTACK ->
+          fetch(downloader.own(), "GET", url("/openstack/latest/user_data"), Map.of());
       case NONE -> new byte[0];
     };
   }
@@ -71,7 +80,10 @@ final class Instance {
   @Nullable Credentials awsCredentials() throws IOException, InterruptedException {
     if (credentials == null && isOn(CloudSettings.Provider.AWS)) {
       String role = ask("GET", AWS_ROLES, sdkSession);
-      String document = role == null ? null : ask("GET", AWS_ROLES + role.lines().findFirst().orElse(""), sdkSession);
+      String document =
+          role == null
+              ? null
+              : ask("GET", AWS_ROLES + role.lines().findFirst().orElse(""), sdkSession);
       String id = field(document, "AccessKeyId");
       String secret = field(document, "SecretAccessKey");
       String token = field(document, "Token");
@@ -86,14 +98,26 @@ final class Instance {
   @Nullable Headers storageAuthorization() throws IOException, InterruptedException {
     String document =
         isOn(CloudSettings.Provider.AZURE)
-            ? ask("GET", "/metadata/identity/oauth2/token?api-version=2018-02-01&resource=https%3A%2F%2Fstorage.azure.com", Headers.of("Metadata", "true"))
-            : ask("GET", "/computeMetadata/v1/instance/service-accounts/default/token", Headers.of("Metadata-Flavor", "Google"));
+            ? ask(
+                "GET",
+                "/metadata/identity/oauth2/token?api-version=2018-02-01&resource=https%3A%2F%2Fstorage.azure.com",
+                Headers.of("Metadata", "true"))
+            : ask(
+                "GET",
+                "/computeMetadata/v1/instance/service-accounts/default/token",
+                Headers.of("Metadata-Flavor", "Google"));
     String token = field(document, "access_token");
     return token == null ? null : Headers.of("Authorization", "Bearer " + token);
   }
 
-  private Map<String, @Nullable String> awsToken() throws IOException, FetchFailure, InterruptedException {
-    byte[] token = fetch(downloader.own(), "PUT", url("/latest/api/token"), Map.of(AWS_TOKEN + "-Ttl-Seconds", "21600"));
+  private Map<String, @Nullable String> awsToken()
+      throws IOException, FetchFailure, InterruptedException {
+    byte[] token =
+        fetch(
+            downloader.own(),
+            "PUT",
+            url("/latest/api/token"),
+            Map.of(AWS_TOKEN + "-Ttl-Seconds", "21600"));
     return token.length == 0 ? Map.of() : Map.of(AWS_TOKEN, new String(token, UTF_8));
   }
 
@@ -101,11 +125,18 @@ final class Instance {
     int minor = downloader.release().minor();
     byte[] encoded = new byte[0];
     if (minor >= 14) {
-      Requests.Manner manner = downloader.own().retrying(minor >= 18 ? Set.of(404, 410, 429) : Set.of());
-      encoded = fetch(manner, "GET", url("/metadata/instance/compute/userData?api-version=2021-01-01&format=text"), Map.of("Metadata", "true"));
+      Requests.Manner manner =
+          downloader.own().retrying(minor >= 18 ? Set.of(404, 410, 429) : Set.of());
+      encoded =
+          fetch(
+              manner,
+              "GET",
+              url("/metadata/instance/compute/userData?api-version=2021-01-01&format=text"),
+              Map.of("Metadata", "true"));
     }
     if (encoded.length == 0) {
-      throw new FetchFailure("Ignition would wait for Azure's custom data disc, which the lab lacks; set cloud.userData (read from 2.14) or run.ignition.config");
+      throw new FetchFailure(
+          "Ignition would wait for Azure's custom data disc, which the lab lacks; set cloud.userData (read from 2.14) or run.ignition.config");
     }
     try {
       return Base64.getDecoder().decode(new String(encoded, UTF_8).strip());
@@ -115,15 +146,19 @@ final class Instance {
   }
 
   /** With Ignition's own client, for which 404 means that there is none. */
-  private byte[] fetch(Requests.Manner manner, String method, GoUrl url, Map<String, @Nullable String> headers)
+  private byte[] fetch(
+      Requests.Manner manner, String method, GoUrl url, Map<String, @Nullable String> headers)
       throws IOException, FetchFailure, InterruptedException {
     try (ReplyStream reply = downloader.send(manner, method, url, downloader.ownHeaders(headers))) {
-      return reply.status() == 404 ? new byte[0] : Downloader.body(reply, url).readNBytes(MAX_BYTES);
+      return reply.status() == 404
+          ? new byte[0]
+          : Downloader.body(reply, url).readNBytes(MAX_BYTES);
     }
   }
 
   /** With the cloud's own client, whose failures Ignition survives. */
-  private @Nullable String ask(String method, String target, Headers headers) throws IOException, InterruptedException {
+  private @Nullable String ask(String method, String target, Headers headers)
+      throws IOException, InterruptedException {
     Requests.Manner manner = downloader.foreign(downloader.routes()::metadata, SDK_TRIES);
     try (ReplyStream reply = downloader.send(manner, method, url(target), headers)) {
       return reply.status() == 200 ? new String(reply.readNBytes(MAX_BYTES), UTF_8) : null;
@@ -134,7 +169,10 @@ final class Instance {
 
   private static @Nullable String field(@Nullable String json, String name) {
     try {
-      return json != null && Json.parse(json, Place.named("metadata")).get(name) instanceof Node.Scalar value ? value.text() : null;
+      return json != null
+              && Json.parse(json, Place.named("metadata")).get(name) instanceof Node.Scalar value
+          ? value.text()
+          : null;
     } catch (BadInput e) {
       return null;
     }

@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.fetch;
 
-import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.ignition.FetchFailure;
@@ -8,17 +7,18 @@ import dev.proxyproof.internal.ignition.GoUrl;
 import dev.proxyproof.internal.ignition.IgnitionResource;
 import dev.proxyproof.internal.ignition.S3Address;
 import dev.proxyproof.internal.simulator.iam.Credentials;
+import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.journal.Route;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import java.io.FilterInputStream;
-import java.io.InterruptedIOException;
 
 /** The clouds' storage clients, as Ignition drives them. */
 record ObjectStores(Downloader downloader, Instance instance) {
@@ -31,12 +31,15 @@ record ObjectStores(Downloader downloader, Instance instance) {
       throw new FetchFailure("compression is not supported with that scheme");
     }
     S3Address address = S3Address.of(resource.url());
-    String region = address.accessPointRegion() != null ? address.accessPointRegion() : region(address);
-    return new Parts(address.object(downloader.release(), region), region, instance.awsCredentials());
+    String region =
+        address.accessPointRegion() != null ? address.accessPointRegion() : region(address);
+    return new Parts(
+        address.object(downloader.release(), region), region, instance.awsCredentials());
   }
 
   InputStream google(GoUrl url) throws IOException, FetchFailure, InterruptedException {
-    Headers identity = instance.isOn(CloudSettings.Provider.GCP) ? instance.storageAuthorization() : null;
+    Headers identity =
+        instance.isOn(CloudSettings.Provider.GCP) ? instance.storageAuthorization() : null;
     GoUrl object = GoUrl.https("storage.googleapis.com", "/" + url.authority() + url.path(), "");
     return fromStorage(object, Objects.requireNonNullElse(identity, Headers.NONE));
   }
@@ -50,20 +53,25 @@ record ObjectStores(Downloader downloader, Instance instance) {
     }
     Headers identity = instance.storageAuthorization();
     try {
-      return identity == null ? null : fromStorage(GoUrl.https(url.authority(), url.path(), ""), identity);
+      return identity == null
+          ? null
+          : fromStorage(GoUrl.https(url.authority(), url.path(), ""), identity);
     } catch (FetchFailure e) {
       return null;
     }
   }
 
-  private InputStream fromStorage(GoUrl url, Headers headers) throws IOException, FetchFailure, InterruptedException {
+  private InputStream fromStorage(GoUrl url, Headers headers)
+      throws IOException, FetchFailure, InterruptedException {
     Requests.Manner manner = downloader.foreign(downloader.routes()::cloudStorage, STORAGE_TRIES);
     return Downloader.body(downloader.send(manner, "GET", url, headers), url);
   }
 
   private String region(S3Address address) throws IOException, FetchFailure, InterruptedException {
     GoUrl url = address.regionLookUp(downloader.release(), instance.awsRegion());
-    try (ReplyStream reply = downloader.send(downloader.forS3(downloader.routes()::s3Region), "HEAD", url, sdkHeaders())) {
+    try (ReplyStream reply =
+        downloader.send(
+            downloader.forS3(downloader.routes()::s3Region), "HEAD", url, sdkHeaders())) {
       String region = reply.header("X-Amz-Bucket-Region");
       if (region == null) {
         throw new FetchFailure("couldn't determine the region for bucket " + address.bucket());
@@ -73,7 +81,13 @@ record ObjectStores(Downloader downloader, Instance instance) {
   }
 
   private Headers sdkHeaders() {
-    return Headers.of("User-Agent", "aws-sdk-go" + (downloader.release().sharesClientWithS3() ? "-v2" : "") + " (Ignition/" + downloader.release() + ")");
+    return Headers.of(
+        "User-Agent",
+        "aws-sdk-go"
+            + (downloader.release().sharesClientWithS3() ? "-v2" : "")
+            + " (Ignition/"
+            + downloader.release()
+            + ")");
   }
 
   /** An object's ranges, each asked for when the one before it has been read. */
@@ -109,13 +123,27 @@ record ObjectStores(Downloader downloader, Instance instance) {
     }
 
     private InputStream nextPart() throws IOException, FetchFailure, InterruptedException {
-      Headers headers = sdkHeaders().with("Host", url.authority()).with("Range", "bytes=" + next + "-" + (next + PART_BYTES - 1));
+      Headers headers =
+          sdkHeaders()
+              .with("Host", url.authority())
+              .with("Range", "bytes=" + next + "-" + (next + PART_BYTES - 1));
       if (credentials != null) {
-        Request request = new Request(Route.DIRECT, "GET", "https", Transport.endpoint(url), url.path(), url.query(), headers, InputStream.nullInputStream());
+        Request request =
+            new Request(
+                Route.DIRECT,
+                "GET",
+                "https",
+                Transport.endpoint(url),
+                url.path(),
+                url.query(),
+                headers,
+                InputStream.nullInputStream());
         headers = SigV4.sign(request, credentials, region, Instant.now());
       }
-      ReplyStream reply = downloader.send(downloader.forS3(downloader.routes()::s3Object), "GET", url, headers);
-      Matcher total = Pattern.compile(".*/(\\d{1,18})").matcher(String.valueOf(reply.header("Content-Range")));
+      ReplyStream reply =
+          downloader.send(downloader.forS3(downloader.routes()::s3Object), "GET", url, headers);
+      Matcher total =
+          Pattern.compile(".*/(\\d{1,18})").matcher(String.valueOf(reply.header("Content-Range")));
       next += PART_BYTES;
       size = total.matches() ? Long.parseLong(total.group(1)) : 0;
       return reply.status() == 206 ? reply : Downloader.body(reply, url);

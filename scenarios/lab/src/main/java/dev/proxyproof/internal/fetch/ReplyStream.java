@@ -4,6 +4,7 @@ import dev.proxyproof.internal.http.Headers;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpClientCodec;
 import io.netty.handler.codec.http.HttpContent;
@@ -19,22 +20,27 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
-import org.jspecify.annotations.Nullable;
 import java.net.SocketTimeoutException;
-
-import io.netty.channel.embedded.EmbeddedChannel;
+import org.jspecify.annotations.Nullable;
 
 /** One HTTP/1.1 exchange on a blocking socket, which reads as the response's body. */
 final class ReplyStream extends InputStream {
   private final Socket socket;
-  private final EmbeddedChannel codec = new EmbeddedChannel(new HttpClientCodec(8192, 1 << 20, 64 << 10));
+  private final EmbeddedChannel codec =
+      new EmbeddedChannel(new HttpClientCodec(8192, 1 << 20, 64 << 10));
   private final HttpResponse head;
   private Deadline deadline;
   private InputStream chunk = InputStream.nullInputStream();
   private boolean complete;
 
   /** Sends a request without a body, and waits for the head of the response. */
-  ReplyStream(Socket socket, String method, String target, Headers headers, Deadline forHead, Deadline forBody)
+  ReplyStream(
+      Socket socket,
+      String method,
+      String target,
+      Headers headers,
+      Deadline forHead,
+      Deadline forBody)
       throws IOException {
     this.socket = socket;
     deadline = forHead;
@@ -62,8 +68,11 @@ final class ReplyStream extends InputStream {
 
   private void send(String method, String target, Headers headers) throws IOException {
     try {
-      HttpRequest request = new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.valueOf(method), target);
-      headers.fields().forEach(field -> request.headers().add(field.getKey(), field.getValue().strip()));
+      HttpRequest request =
+          new DefaultHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.valueOf(method), target);
+      headers
+          .fields()
+          .forEach(field -> request.headers().add(field.getKey(), field.getValue().strip()));
       codec.writeOutbound(request, LastHttpContent.EMPTY_LAST_CONTENT);
     } catch (IllegalArgumentException e) {
       // Netty's message quotes the value, which may be a secret.

@@ -9,6 +9,8 @@ import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.journal.Route;
 import java.io.IOException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,10 +18,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
 
-/** Retries, redirects and the log, for Ignition's own HTTP client and for the clouds' clients in it. */
+/**
+ * Retries, redirects and the log, for Ignition's own HTTP client and for the clouds' clients in it.
+ */
 final class Requests {
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
   private static final int MAX_REDIRECTS = 30;
@@ -32,10 +34,16 @@ final class Requests {
    * @param tries the client's own limit, or {@link #FOR_EVER}
    * @param totalTimeout in seconds, for all the tries together; 0 for none
    */
-  record Manner(Transport transport, Function<GoUrl, FetchRoutes.Way> routes, int tries, int totalTimeout, Set<Integer> alsoRetried) {
+  record Manner(
+      Transport transport,
+      Function<GoUrl, FetchRoutes.Way> routes,
+      int tries,
+      int totalTimeout,
+      Set<Integer> alsoRetried) {
     static final int FOR_EVER = Integer.MAX_VALUE;
 
-    Manner(Transport transport, Function<GoUrl, FetchRoutes.Way> routes, int tries, int totalTimeout) {
+    Manner(
+        Transport transport, Function<GoUrl, FetchRoutes.Way> routes, int tries, int totalTimeout) {
       this(transport, routes, tries, totalTimeout, Set.of());
     }
 
@@ -57,7 +65,8 @@ final class Requests {
   }
 
   /** The first answer that is not worth another try. */
-  ReplyStream send(Manner manner, String method, GoUrl url, Headers headers) throws FetchFailure, InterruptedException {
+  ReplyStream send(Manner manner, String method, GoUrl url, Headers headers)
+      throws FetchFailure, InterruptedException {
     Deadline total = Deadline.afterSeconds(manner.totalTimeout());
     int pause = FIRST_PAUSE_MS;
     for (int attempt = 1; ; attempt++) {
@@ -100,7 +109,9 @@ final class Requests {
     }
   }
 
-  private ReplyStream follow(Manner manner, String method, GoUrl first, Headers firstHeaders, Deadline total) throws IOException {
+  private ReplyStream follow(
+      Manner manner, String method, GoUrl first, Headers firstHeaders, Deadline total)
+      throws IOException {
     GoUrl url = first;
     Headers headers = firstHeaders;
     for (int hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -132,10 +143,13 @@ final class Requests {
   }
 
   private static String gaveUp(Manner manner, GoUrl url, int attempts) {
-    String stopped = "gave up on " + url + " after " + attempts + (attempts == 1 ? " attempt" : " attempts");
+    String stopped =
+        "gave up on " + url + " after " + attempts + (attempts == 1 ? " attempt" : " attempts");
     if (manner.tries() != Manner.FOR_EVER) {
       return stopped;
     }
-    return stopped + "; a real machine retries " + (manner.totalTimeout() == 0 ? "for ever" : "for " + manner.totalTimeout() + "s");
+    return stopped
+        + "; a real machine retries "
+        + (manner.totalTimeout() == 0 ? "for ever" : "for " + manner.totalTimeout() + "s");
   }
 }

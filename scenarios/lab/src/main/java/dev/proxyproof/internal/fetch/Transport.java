@@ -12,12 +12,12 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Sends one request by a given route, as Go's HTTP transport does. */
 final class Transport {
@@ -37,9 +37,13 @@ final class Transport {
     this.headerTimeout = headerTimeout;
   }
 
-  ReplyStream send(String method, GoUrl url, Headers given, @Nullable GoUrl proxy, Deadline total) throws IOException {
+  ReplyStream send(String method, GoUrl url, Headers given, @Nullable GoUrl proxy, Deadline total)
+      throws IOException {
     GoUrl firstHop = proxy == null ? url : proxy;
-    Deadline limit = wires.isBlackhole(endpoint(firstHop)) ? total.earlier(Deadline.after(BLACKHOLE_WAIT)) : total;
+    Deadline limit =
+        wires.isBlackhole(endpoint(firstHop))
+            ? total.earlier(Deadline.after(BLACKHOLE_WAIT))
+            : total;
     Socket socket = wires.connect(endpoint(firstHop));
     try {
       Headers headers = withDefaults(method, url, given);
@@ -54,7 +58,13 @@ final class Transport {
         }
       }
       socket = secureIfHttps(socket, url, limit);
-      return new ReplyStream(socket, method, target, headers, limit.earlier(Deadline.afterSeconds(headerTimeout)), total);
+      return new ReplyStream(
+          socket,
+          method,
+          target,
+          headers,
+          limit.earlier(Deadline.afterSeconds(headerTimeout)),
+          total);
     } catch (IOException e) {
       socket.close();
       throw e;
@@ -83,10 +93,16 @@ final class Transport {
     return basic == null ? headers : headers.with(name, basic);
   }
 
-  private static void openTunnel(Socket socket, Endpoint target, GoUrl proxy, Deadline limit) throws IOException {
-    Headers headers = authorized(Headers.of("Host", target.toString(), "User-Agent", GO_AGENT), "Proxy-Authorization", proxy);
+  private static void openTunnel(Socket socket, Endpoint target, GoUrl proxy, Deadline limit)
+      throws IOException {
+    Headers headers =
+        authorized(
+            Headers.of("Host", target.toString(), "User-Agent", GO_AGENT),
+            "Proxy-Authorization",
+            proxy);
     Deadline deadline = limit.earlier(Deadline.after(Duration.ofMinutes(1)));
-    ReplyStream reply = new ReplyStream(socket, "CONNECT", target.toString(), headers, deadline, deadline);
+    ReplyStream reply =
+        new ReplyStream(socket, "CONNECT", target.toString(), headers, deadline, deadline);
     reply.detach();
     if (reply.status() != 200) {
       throw new IOException("the proxy answered CONNECT with " + reply.statusText());
@@ -98,7 +114,9 @@ final class Transport {
       return socket;
     }
     Endpoint endpoint = endpoint(peer);
-    SSLSocket secure = (SSLSocket) tls().getSocketFactory().createSocket(socket, endpoint.host(), endpoint.port(), true);
+    SSLSocket secure =
+        (SSLSocket)
+            tls().getSocketFactory().createSocket(socket, endpoint.host(), endpoint.port(), true);
     SSLParameters parameters = secure.getSSLParameters();
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
     secure.setSSLParameters(parameters);

@@ -12,12 +12,12 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import java.net.Proxy;
 
 /**
  * The stage's whole network. Whatever a config names, a socket goes to one of the lab's two
@@ -37,7 +37,10 @@ final class Wires implements AutoCloseable {
     this.lab = lab;
     InetSocketAddress anyPort = new InetSocketAddress(LOOPBACK, 0);
     proxyDoor = lab.engine().listen(Door.PROXY, anyPort);
-    directDoor = lab.engine().listen(new Door.Direct((local, remote) -> dialsByPort.remove(remote.getPort())), anyPort);
+    directDoor =
+        lab.engine()
+            .listen(
+                new Door.Direct((local, remote) -> dialsByPort.remove(remote.getPort())), anyPort);
   }
 
   /** Opens the one connection that the stage has at a time. */
@@ -59,7 +62,8 @@ final class Wires implements AutoCloseable {
   }
 
   void sendDatagram(Endpoint target) throws IOException {
-    lab.engine().recordDatagram(lab.resolver().identify(resolve(target), List.of()), Hosts.text(LOOPBACK));
+    lab.engine()
+        .recordDatagram(lab.resolver().identify(resolve(target), List.of()), Hosts.text(LOOPBACK));
   }
 
   /** Whether waiting for an answer from this target is known to be in vain. */
@@ -71,14 +75,18 @@ final class Wires implements AutoCloseable {
   private InetSocketAddress resolve(Endpoint target) throws IOException {
     InetAddress address = Hosts.literal(target.host());
     if (address == null) {
-      List<InetAddress> found = lab.resolver().lookUp(target.host(), Resolver.Type.ANY, Hosts.text(LOOPBACK));
+      List<InetAddress> found =
+          lab.resolver().lookUp(target.host(), Resolver.Type.ANY, Hosts.text(LOOPBACK));
       if (found == null || found.isEmpty()) {
         throw new IOException("lookup " + target.host() + ": no such host");
       }
       address = found.get(0);
     }
     if (address.isLoopbackAddress() || address.isAnyLocalAddress()) {
-      throw new IOException("dial tcp " + target + ": connection refused; nothing listens on a machine that is booting");
+      throw new IOException(
+          "dial tcp "
+              + target
+              + ": connection refused; nothing listens on a machine that is booting");
     }
     return new InetSocketAddress(address, target.port());
   }

@@ -13,23 +13,30 @@ public final class ConfigChain {
     void apply(IgnitionConfig config) throws FetchFailure, InterruptedException;
 
     /** The config behind a reference; null ends the whole chain with no config at all. */
-    @Nullable IgnitionConfig follow(IgnitionResource reference) throws FetchFailure, InterruptedException;
+    @Nullable IgnitionConfig follow(IgnitionResource reference)
+        throws FetchFailure, InterruptedException;
   }
 
   private ConfigChain() {}
 
   /** The final config, whose settings are left in force. */
-  public static IgnitionConfig resolve(IgnitionConfig first, Follower follower) throws FetchFailure, InterruptedException {
+  public static IgnitionConfig resolve(IgnitionConfig first, Follower follower)
+      throws FetchFailure, InterruptedException {
     follower.apply(first);
-    IgnitionConfig result = Objects.requireNonNullElse(expand(first, follower, 0), IgnitionConfig.EMPTY);
+    IgnitionConfig result =
+        Objects.requireNonNullElse(expand(first, follower, 0), IgnitionConfig.EMPTY);
     follower.apply(result);
     return result;
   }
 
-  private static @Nullable IgnitionConfig expand(IgnitionConfig config, Follower follower, int depth)
+  private static @Nullable IgnitionConfig expand(
+      IgnitionConfig config, Follower follower, int depth)
       throws FetchFailure, InterruptedException {
     if (depth > MAX_DEPTH) {
-      throw new FetchFailure("configs refer to configs more than " + MAX_DEPTH + " deep; Ignition would follow such a loop for ever");
+      throw new FetchFailure(
+          "configs refer to configs more than "
+              + MAX_DEPTH
+              + " deep; Ignition would follow such a loop for ever");
     }
     if (config.replace() != null) {
       IgnitionConfig replacement = follower.follow(config.replace());

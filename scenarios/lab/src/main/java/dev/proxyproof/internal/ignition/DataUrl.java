@@ -1,9 +1,10 @@
 package dev.proxyproof.internal.ignition;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.Base64;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** RFC 2397 URLs, as strictly as Ignition reads them. */
 final class DataUrl {

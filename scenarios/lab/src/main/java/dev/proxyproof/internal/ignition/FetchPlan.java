@@ -32,20 +32,32 @@ public final class FetchPlan implements ConfigChain.Follower {
   private FetchPlan(@Nullable IgnitionRelease release, Problems problems) {
     this.problems = problems;
     anyRelease = release == null;
-    routes = FetchRoutes.initial(Objects.requireNonNullElse(release, IgnitionRelease.NEWEST), GoProxy.NONE);
+    routes =
+        FetchRoutes.initial(
+            Objects.requireNonNullElse(release, IgnitionRelease.NEWEST), GoProxy.NONE);
   }
 
-  /** Without a release it plans for the newest, and warns of what older ones send around the proxy. */
-  public static FetchPlan of(byte[] config, Place place, @Nullable IgnitionRelease release, Problems problems)
+  /**
+   * Without a release it plans for the newest, and warns of what older ones send around the proxy.
+   */
+  public static FetchPlan of(
+      byte[] config, Place place, @Nullable IgnitionRelease release, Problems problems)
       throws InterruptedException {
     FetchPlan plan = new FetchPlan(release, problems);
     try {
       IgnitionConfig first = IgnitionReader.read(config, place, plan.release(), problems);
       for (IgnitionResource file : ConfigChain.resolve(first, plan).files()) {
-        plan.note(file, () -> file.copy(InputStream::nullInputStream, OutputStream.nullOutputStream()));
+        plan.note(
+            file, () -> file.copy(InputStream::nullInputStream, OutputStream.nullOutputStream()));
       }
     } catch (FetchFailure e) {
-      problems.add(new Problem(place, true, "ignition.config", String.valueOf(e.getMessage()), "flatten the configs"));
+      problems.add(
+          new Problem(
+              place,
+              true,
+              "ignition.config",
+              String.valueOf(e.getMessage()),
+              "flatten the configs"));
     }
     return plan;
   }
@@ -81,13 +93,16 @@ public final class FetchPlan implements ConfigChain.Follower {
     return read.isEmpty() ? IgnitionConfig.EMPTY : read.get(0);
   }
 
-  private IgnitionConfig inlineConfig(IgnitionResource reference) throws FetchFailure, InterruptedException {
+  private IgnitionConfig inlineConfig(IgnitionResource reference)
+      throws FetchFailure, InterruptedException {
     Problems inner = new Problems();
     IgnitionConfig config =
-        IgnitionReader.read(reference.bytes(InputStream::nullInputStream), reference.place(), release(), inner);
+        IgnitionReader.read(
+            reference.bytes(InputStream::nullInputStream), reference.place(), release(), inner);
     for (Problem found : inner.all()) {
       String field = reference.field() + (found.field().isEmpty() ? "" : " > " + found.field());
-      problems.add(new Problem(reference.place(), found.fatal(), field, found.cause(), found.remedy()));
+      problems.add(
+          new Problem(reference.place(), found.fatal(), field, found.cause(), found.remedy()));
     }
     return config;
   }
@@ -107,15 +122,30 @@ public final class FetchPlan implements ConfigChain.Follower {
       steps.add(new Step(resource, way));
       warnOfBypass(resource);
     } catch (FetchFailure | IOException e) {
-      problems.add(new Problem(resource.place(), true, resource.field(), String.valueOf(e.getMessage()), "encode the content again, and make its hash and compression match"));
+      problems.add(
+          new Problem(
+              resource.place(),
+              true,
+              resource.field(),
+              String.valueOf(e.getMessage()),
+              "encode the content again, and make its hash and compression match"));
     }
   }
 
   private void warnOfBypass(IgnitionResource resource) throws IOException {
     for (IgnitionRelease release : anyRelease ? MILESTONES : List.of(release())) {
-      FetchRoutes.Way way = way(resource.url(), new FetchRoutes(release, GoProxy.NONE, routes.configured(), routes.dropped()));
+      FetchRoutes.Way way =
+          way(
+              resource.url(),
+              new FetchRoutes(release, GoProxy.NONE, routes.configured(), routes.dropped()));
       if (way.surprising()) {
-        problems.add(new Problem(resource.place(), false, resource.field(), resource.url() + " would go around the proxy: " + way.why(), way.remedy()));
+        problems.add(
+            new Problem(
+                resource.place(),
+                false,
+                resource.field(),
+                resource.url() + " would go around the proxy: " + way.why(),
+                way.remedy()));
         return;
       }
     }

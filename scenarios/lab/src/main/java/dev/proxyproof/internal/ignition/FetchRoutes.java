@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param configured the {@code ignition.proxy} that is in force
  * @param dropped whether an earlier config of the chain had a proxy
  */
-public record FetchRoutes(IgnitionRelease release, GoProxy variables, GoProxy configured, boolean dropped) {
+public record FetchRoutes(
+    IgnitionRelease release, GoProxy variables, GoProxy configured, boolean dropped) {
   /**
    * A decision.
    *
@@ -37,21 +38,39 @@ public record FetchRoutes(IgnitionRelease release, GoProxy variables, GoProxy co
     }
     if (!configured.isSet()) {
       return dropped
-          ? new Way(null, "the config in force has no ignition.proxy; an earlier config's is not inherited here",
-              "repeat ignition.proxy in the config that names this URL", true)
-          : new Way(null, "the config has no ignition.proxy, and Ignition ignores proxy variables",
-              "add ignition.proxy with httpProxy and httpsProxy (config version 3.1.0 or later)", false);
+          ? new Way(
+              null,
+              "the config in force has no ignition.proxy; an earlier config's is not inherited here",
+              "repeat ignition.proxy in the config that names this URL",
+              true)
+          : new Way(
+              null,
+              "the config has no ignition.proxy, and Ignition ignores proxy variables",
+              "add ignition.proxy with httpProxy and httpsProxy (config version 3.1.0 or later)",
+              false);
     }
     String exemption = configured.exemption(url);
     if (exemption != null) {
-      return new Way(null, "ignition.proxy.noProxy has '" + exemption + "'", "remove or narrow that entry", false);
+      return new Way(
+          null,
+          "ignition.proxy.noProxy has '" + exemption + "'",
+          "remove or narrow that entry",
+          false);
     }
     GoUrl proxy = configured.forScheme(url.scheme(), release.fallsBackToHttpProxy());
     if (proxy != null) {
-      return new Way(proxy, "no entry of ignition.proxy.noProxy matches it", "add " + url.host() + " there", false);
+      return new Way(
+          proxy,
+          "no entry of ignition.proxy.noProxy matches it",
+          "add " + url.host() + " there",
+          false);
     }
     return url.scheme().equals("https")
-        ? new Way(null, "from Ignition 2.15, https URLs no longer fall back to httpProxy", "set ignition.proxy.httpsProxy too", true)
+        ? new Way(
+            null,
+            "from Ignition 2.15, https URLs no longer fall back to httpProxy",
+            "set ignition.proxy.httpsProxy too",
+            true)
         : new Way(null, "http URLs use only httpProxy", "set ignition.proxy.httpProxy too", true);
   }
 
@@ -75,7 +94,11 @@ public record FetchRoutes(IgnitionRelease release, GoProxy variables, GoProxy co
 
   /** For the metadata calls of the clouds' own clients. */
   public Way metadata(GoUrl url) {
-    return new Way(byVariables(url), "the cloud's own client follows the proxy variables", "add " + url.host() + " to NO_PROXY", false);
+    return new Way(
+        byVariables(url),
+        "the cloud's own client follows the proxy variables",
+        "add " + url.host() + " to NO_PROXY",
+        false);
   }
 
   /** For Google's and Azure's storage clients. */
@@ -83,12 +106,17 @@ public record FetchRoutes(IgnitionRelease release, GoProxy variables, GoProxy co
     return new Way(
         byVariables(url),
         "the cloud's own storage client ignores ignition.proxy",
-        "serve it from an https URL that Ignition fetches itself, or let the network reach " + url.host(),
+        "serve it from an https URL that Ignition fetches itself, or let the network reach "
+            + url.host(),
         configured.isSet());
   }
 
   public Way tftp() {
-    return new Way(null, "TFTP is UDP, which no HTTP proxy carries", "serve it over http or https", configured.isSet());
+    return new Way(
+        null,
+        "TFTP is UDP, which no HTTP proxy carries",
+        "serve it over http or https",
+        configured.isSet());
   }
 
   private @Nullable GoUrl byVariables(GoUrl url) {

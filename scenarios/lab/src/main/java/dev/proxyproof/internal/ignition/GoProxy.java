@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Proxy settings as Go's {@code httpproxy} package applies them, from a config or from variables. */
-public record GoProxy(@Nullable String httpProxy, @Nullable String httpsProxy, List<String> noProxy) {
+/** Proxy settings as Go's proxy package applies them, from a config or from variables. */
+public record GoProxy(
+    @Nullable String httpProxy, @Nullable String httpsProxy, List<String> noProxy) {
   public static final GoProxy NONE = new GoProxy(null, null, List.of());
 
   /** Upper case wins, and an empty variable counts as unset. */
@@ -28,7 +29,8 @@ public record GoProxy(@Nullable String httpProxy, @Nullable String httpsProxy, L
 
   private static @Nullable String variable(Map<String, String> variables, String name) {
     String upper = variables.getOrDefault(name, "");
-    String value = upper.isEmpty() ? variables.getOrDefault(name.toLowerCase(Locale.ROOT), "") : upper;
+    String value =
+        upper.isEmpty() ? variables.getOrDefault(name.toLowerCase(Locale.ROOT), "") : upper;
     return value.isEmpty() ? null : value;
   }
 
@@ -38,7 +40,8 @@ public record GoProxy(@Nullable String httpProxy, @Nullable String httpsProxy, L
 
   /** The proxy for a scheme, before any exemption. */
   @Nullable GoUrl forScheme(String scheme, boolean fallBackToHttp) {
-    String text = scheme.equals("https") && (httpsProxy != null || !fallBackToHttp) ? httpsProxy : httpProxy;
+    String text =
+        scheme.equals("https") && (httpsProxy != null || !fallBackToHttp) ? httpsProxy : httpProxy;
     return text == null ? null : GoUrl.read(text.contains("://") ? text : "http://" + text);
   }
 
@@ -73,7 +76,9 @@ public record GoProxy(@Nullable String httpProxy, @Nullable String httpsProxy, L
       return Hosts.normalize(name).equals(target.host());
     }
     String domain = name.startsWith("*.") ? name.substring(1) : name;
-    return domain.startsWith(".") ? host.endsWith(domain) : host.equals(domain) || host.endsWith("." + domain);
+    return domain.startsWith(".")
+        ? host.endsWith(domain)
+        : host.equals(domain) || host.endsWith("." + domain);
   }
 
   /** Go takes neither brackets, zones nor leading zeros in an address. */
@@ -88,7 +93,8 @@ public record GoProxy(@Nullable String httpProxy, @Nullable String httpsProxy, L
     if (parts.length < 2 || !isAddress(parts[0]) || !parts[1].matches("\\d{1,3}")) {
       return false;
     }
-    return Integer.parseInt(parts[1]) <= Objects.requireNonNull(Hosts.literal(parts[0])).getAddress().length * 8;
+    return Integer.parseInt(parts[1])
+        <= Objects.requireNonNull(Hosts.literal(parts[0])).getAddress().length * 8;
   }
 
   /** A child's URLs win, and the no-proxy lists are joined. */

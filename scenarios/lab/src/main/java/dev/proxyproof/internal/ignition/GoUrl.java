@@ -1,29 +1,31 @@
 package dev.proxyproof.internal.ignition;
-import java.net.URI;
-import java.net.URISyntaxException;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Urls;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * A URL as Go reads it. {@link URI} differs where it matters here: it refuses spaces in a
- * path, underscores in a host and an {@code @} in a password, all of which Go takes.
+ * A URL as Go reads it. {@link URI} differs where it matters here: it refuses spaces in a path,
+ * underscores in a host and an {@code @} in a password, all of which Go takes.
  *
  * @param userinfo still encoded
  * @param authority the host and port as written
  * @param path for an opaque URL, such as {@code arn:…}, all that follows the scheme
  */
-public record GoUrl(String scheme, @Nullable String userinfo, String authority, String path, String query) {
+public record GoUrl(
+    String scheme, @Nullable String userinfo, String authority, String path, String query) {
   private static final Pattern FORM =
-      Pattern.compile("([a-zA-Z][a-zA-Z\\d+.-]*):(?://(?:([^/?#]*)@)?([^/?#]*))?([^?#]*)(?:\\?([^#]*))?(?:#.*)?");
+      Pattern.compile(
+          "([a-zA-Z][a-zA-Z\\d+.-]*):(?://(?:([^/?#]*)@)?([^/?#]*))?([^?#]*)(?:\\?([^#]*))?(?:#.*)?");
   private static final Pattern AUTHORITY =
       Pattern.compile("(\\[[^\\]]+]|[^\\s\\[\\]%\\\\^`{|}:]*)(:\\d*)?");
   private static final Pattern USERINFO = Pattern.compile("[\\w.~!$&'()*+,;=:%@-]*");
@@ -43,7 +45,8 @@ public record GoUrl(String scheme, @Nullable String userinfo, String authority, 
       return null;
     }
     String query = Objects.requireNonNullElse(form.group(5), "");
-    return new GoUrl(form.group(1).toLowerCase(Locale.ROOT), userinfo, authority, form.group(4), query);
+    return new GoUrl(
+        form.group(1).toLowerCase(Locale.ROOT), userinfo, authority, form.group(4), query);
   }
 
   public static GoUrl https(String host, String path, String query) {
@@ -67,7 +70,9 @@ public record GoUrl(String scheme, @Nullable String userinfo, String authority, 
   /** The path and query for a request line, with what cannot stand there escaped. */
   public String target() {
     String raw = (path.isEmpty() ? "/" : path) + (query.isEmpty() ? "" : "?" + query);
-    return Pattern.compile("[^!-~]+|[\"<>\\\\^`{|}]").matcher(raw).replaceAll(odd -> Urls.encode(odd.group()));
+    return Pattern.compile("[^!-~]+|[\"<>\\\\^`{|}]")
+        .matcher(raw)
+        .replaceAll(odd -> Urls.encode(odd.group()));
   }
 
   /** The value of a Basic header for the userinfo, or null. */
@@ -85,7 +90,10 @@ public record GoUrl(String scheme, @Nullable String userinfo, String authority, 
     try {
       return absolute != null
           ? absolute
-          : read(new URI(scheme + "://" + authority + target()).resolve(new URI(location.replace(" ", "%20"))).toString());
+          : read(
+              new URI(scheme + "://" + authority + target())
+                  .resolve(new URI(location.replace(" ", "%20")))
+                  .toString());
     } catch (URISyntaxException e) {
       return null;
     }

@@ -31,7 +31,8 @@ public record IgnitionConfig(
   public record Stored(IgnitionResource contents, List<IgnitionResource> appended) {
     private Stored merge(Stored child) {
       return new Stored(
-          contents.merge(child.contents), Stream.concat(appended.stream(), child.appended.stream()).toList());
+          contents.merge(child.contents),
+          Stream.concat(appended.stream(), child.appended.stream()).toList());
     }
   }
 

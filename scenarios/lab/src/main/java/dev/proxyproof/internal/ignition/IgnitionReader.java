@@ -28,12 +28,19 @@ public final class IgnitionReader {
   }
 
   /** Reads a config's exact bytes. Where there are errors, the result has what could be read. */
-  public static IgnitionConfig read(byte[] bytes, Place place, IgnitionRelease release, Problems problems) {
+  public static IgnitionConfig read(
+      byte[] bytes, Place place, IgnitionRelease release, Problems problems) {
     Node document;
     try {
       String text = TextFiles.decode(bytes, place.source());
       if (!text.isEmpty() && bytes[0] != (byte) text.charAt(0)) {
-        problems.add(new Problem(place, true, "", "Ignition reads neither a byte order mark nor UTF-16", "save it as UTF-8 without a BOM"));
+        problems.add(
+            new Problem(
+                place,
+                true,
+                "",
+                "Ignition reads neither a byte order mark nor UTF-16",
+                "save it as UTF-8 without a BOM"));
       }
       document = Json.parse(text, place);
     } catch (BadInput e) {
@@ -53,7 +60,9 @@ public final class IgnitionReader {
     }
     if (!text.equals("3." + (newest + 1) + ".0-experimental")) {
       version.error(
-          text.matches("\\d+\\.\\d+\\.\\d+(-.+)?") ? "unsupported config version " + text : "invalid config version (couldn't parse)",
+          text.matches("\\d+\\.\\d+\\.\\d+(-.+)?")
+              ? "unsupported config version " + text
+              : "invalid config version (couldn't parse)",
           "Ignition " + release + " reads versions \"3.0.0\" to \"3." + newest + ".0\"");
     }
     return newest + 1;
@@ -64,11 +73,14 @@ public final class IgnitionReader {
     ignition.knowing("version", "config", "proxy", "security", "timeouts");
     Setting references = ignition.get("config").knowing("merge", "replace");
     Setting timeouts = ignition.get("timeouts").knowing("httpResponseHeaders", "httpTotal");
-    Setting tls = ignition.get("security").knowing("tls").get("tls").knowing("certificateAuthorities");
+    Setting tls =
+        ignition.get("security").knowing("tls").get("tls").knowing("certificateAuthorities");
     IgnitionResource replace = resources.reference(references.get("replace"));
     List<IgnitionResource> merge = list(references.get("merge"));
     if (replace.source() != null && !merge.isEmpty()) {
-      references.get("merge").warn("it is discarded, as this config is replaced", "move it into the replacement");
+      references
+          .get("merge")
+          .warn("it is discarded, as this config is replaced", "move it into the replacement");
     }
     return new IgnitionConfig(
         replace.source() == null ? null : replace,
@@ -98,7 +110,9 @@ public final class IgnitionReader {
   private GoProxy proxy(Setting proxy) {
     if (spec == 0) {
       if (proxy.isPresent()) {
-        proxy.warn("config version 3.0.0 has no proxy section, so every fetch goes direct", "set ignition.version to 3.1.0 or later");
+        proxy.warn(
+            "config version 3.0.0 has no proxy section, so every fetch goes direct",
+            "set ignition.version to 3.1.0 or later");
       }
       return GoProxy.NONE;
     }
@@ -110,14 +124,17 @@ public final class IgnitionReader {
       ResourceReader.requireNew(seen, entry, item);
       noProxy.add(entry);
     }
-    return new GoProxy(proxyUrl(proxy.get("httpProxy")), proxyUrl(proxy.get("httpsProxy")), noProxy);
+    return new GoProxy(
+        proxyUrl(proxy.get("httpProxy")), proxyUrl(proxy.get("httpsProxy")), noProxy);
   }
 
   private static @Nullable String proxyUrl(Setting setting) {
     String text = setting.text();
     GoUrl url = text == null ? null : GoUrl.read(text);
     if (text != null && (url == null || !url.isHttp())) {
-      setting.error("proxies must be http(s) URLs", "write http://HOST:PORT, with any user and password percent-encoded, or remove the key");
+      setting.error(
+          "proxies must be http(s) URLs",
+          "write http://HOST:PORT, with any user and password percent-encoded, or remove the key");
       return null;
     }
     return text;
@@ -146,10 +163,15 @@ public final class IgnitionReader {
   private IgnitionConfig.Stored file(Setting file) {
     file.knowing("path", "contents", "append", "mode", "overwrite", "user", "group");
     Setting contents = file.get("contents");
-    if (Objects.equals(file.get("overwrite").plain(), true) && !contents.get("source").isPresent()) {
-      file.get("overwrite").error("overwrite must be false if source is unspecified", "add contents.source, or remove overwrite");
+    if (Objects.equals(file.get("overwrite").plain(), true)
+        && !contents.get("source").isPresent()) {
+      file.get("overwrite")
+          .error(
+              "overwrite must be false if source is unspecified",
+              "add contents.source, or remove overwrite");
     }
     return new IgnitionConfig.Stored(
-        resources.contents(contents), file.get("append").items().stream().map(resources::contents).toList());
+        resources.contents(contents),
+        file.get("append").items().stream().map(resources::contents).toList());
   }
 }

@@ -15,7 +15,10 @@ public record IgnitionRelease(int minor, int patch) {
     int minor = form.matches() ? Integer.parseInt(form.group(1)) : 0;
     if (minor < 3 || minor > NEWEST.minor) {
       throw new BadInput(
-          "'" + text + "' is no known Ignition release; write one from 2.3 to 2." + NEWEST.minor
+          "'"
+              + text
+              + "' is no known Ignition release; write one from 2.3 to 2."
+              + NEWEST.minor
               + ", in quotes if it ends in 0. It is the program's version, not the config's");
     }
     return new IgnitionRelease(minor, form.group(2) == null ? 0 : Integer.parseInt(form.group(2)));

@@ -1,22 +1,22 @@
 package dev.proxyproof.internal.ignition;
-import java.io.FilterOutputStream;
-import java.security.DigestOutputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
 
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.config.TextFiles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.security.DigestOutputStream;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,11 +50,13 @@ public record IgnitionResource(
   /** Copies the content, decompressed, and then holds it to the hash. */
   public void copy(Download download, OutputStream out) throws FetchFailure, InterruptedException {
     MessageDigest digest = digest();
-    try (InputStream stored = isInline() ? new ByteArrayInputStream(DataUrl.decode(url())) : download.open();
+    try (InputStream stored =
+            isInline() ? new ByteArrayInputStream(DataUrl.decode(url())) : download.open();
         InputStream in = "gzip".equals(compression) ? new GZIPInputStream(stored) : stored) {
       in.transferTo(digest == null ? out : new DigestOutputStream(out, digest));
     } catch (ZipException e) {
-      throw new FetchFailure("gzip: " + e.getMessage() + ", but " + field + ".compression says gzip");
+      throw new FetchFailure(
+          "gzip: " + e.getMessage() + ", but " + field + ".compression says gzip");
     } catch (IOException e) {
       throw new FetchFailure(Objects.requireNonNullElse(e.getMessage(), "unexpected EOF"));
     }
@@ -62,7 +64,12 @@ public record IgnitionResource(
       String calculated = HexFormat.of().formatHex(digest.digest());
       String expected = hash.substring(hash.indexOf('-') + 1);
       if (!calculated.equalsIgnoreCase(expected)) {
-        throw new FetchFailure("hash verification failed (calculated " + calculated + " but expected " + expected + ")");
+        throw new FetchFailure(
+            "hash verification failed (calculated "
+                + calculated
+                + " but expected "
+                + expected
+                + ")");
       }
     }
   }
@@ -76,7 +83,11 @@ public record IgnitionResource(
           @Override
           public void write(byte[] bytes, int offset, int length) throws IOException {
             if (held.size() + length > TextFiles.MAX_BYTES) {
-              throw new IOException(field + " is above proxyproof's limit of " + (TextFiles.MAX_BYTES >> 20) + " MiB");
+              throw new IOException(
+                  field
+                      + " is above proxyproof's limit of "
+                      + (TextFiles.MAX_BYTES >> 20)
+                      + " MiB");
             }
             held.write(bytes, offset, length);
           }
@@ -86,7 +97,9 @@ public record IgnitionResource(
 
   private @Nullable MessageDigest digest() {
     try {
-      return hash == null ? null : MessageDigest.getInstance(hash.startsWith("sha256") ? "SHA-256" : "SHA-512");
+      return hash == null
+          ? null
+          : MessageDigest.getInstance(hash.startsWith("sha256") ? "SHA-256" : "SHA-512");
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.ignition;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.proxyproof.internal.tls.Pem;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
@@ -9,12 +11,15 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-/** PEM bundles, as strictly as Go reads them: text may precede a block, but none may follow the last. */
+/**
+ * PEM bundles, as strictly as Go reads them: text may precede a block, but none may follow the
+ * last.
+ */
 public final class PemBundle {
   private static final Pattern BLOCK =
-      Pattern.compile("(?ms)^-----BEGIN ([A-Z\\d ]+)-----[ \\t\\r]*\\n([^-]*)^-----END \\1-----[ \\t\\r]*(?:\\n|\\z)");
+      Pattern.compile(
+          "(?ms)^-----BEGIN ([A-Z\\d ]+)-----[ \\t\\r]*\\n([^-]*)^-----END \\1-----[ \\t\\r]*(?:\\n|\\z)");
 
   /**
    * One block of a bundle, or what trails them.
@@ -44,7 +49,16 @@ public final class PemBundle {
     }
     if (end < bundle.length()) {
       String rest = bundle.substring(end);
-      blocks.add(new Block(line, null, "invalid block: " + (end == 0 ? "there is no whole PEM certificate" : rest.isBlank() ? "a blank line follows the last certificate" : "what follows the last whole certificate is not one")));
+      blocks.add(
+          new Block(
+              line,
+              null,
+              "invalid block: "
+                  + (end == 0
+                      ? "there is no whole PEM certificate"
+                      : rest.isBlank()
+                          ? "a blank line follows the last certificate"
+                          : "what follows the last whole certificate is not one")));
     }
     return blocks;
   }
@@ -66,7 +80,8 @@ public final class PemBundle {
       return new Block(line, null, "this block is a private key, not a certificate");
     }
     try {
-      return new Block(line, Pem.certificate(Base64.getDecoder().decode(base64.replaceAll("\\s", ""))), "");
+      return new Block(
+          line, Pem.certificate(Base64.getDecoder().decode(base64.replaceAll("\\s", ""))), "");
     } catch (IllegalArgumentException | GeneralSecurityException e) {
       return new Block(line, null, "this block is not a whole X.509 certificate");
     }

@@ -25,7 +25,9 @@ record ResourceReader(int spec) {
 
   static void requireNew(Set<Object> seen, Object key, Setting item) {
     if (!seen.add(key)) {
-      item.error("duplicate entry defined", "remove it; Ignition refuses the whole config for a repeated entry");
+      item.error(
+          "duplicate entry defined",
+          "remove it; Ignition refuses the whole config for a repeated entry");
     }
   }
 
@@ -35,7 +37,9 @@ record ResourceReader(int spec) {
     GoUrl source = source(given);
     Setting hash = resource.get("verification").get("hash");
     if (hash.isPresent() && !given.isPresent()) {
-      hash.error("source must be specified if verification is specified", "add a source, or remove the hash");
+      hash.error(
+          "source must be specified if verification is specified",
+          "add a source, or remove the hash");
     }
     return new IgnitionResource(
         given.place(),
@@ -53,14 +57,18 @@ record ResourceReader(int spec) {
     }
     GoUrl url = GoUrl.read(text);
     if (url == null) {
-      source.error("unable to parse url", "write a whole URL, such as https://HOST/PATH, and percent-encode what is special");
+      source.error(
+          "unable to parse url",
+          "write a whole URL, such as https://HOST/PATH, and percent-encode what is special");
       return null;
     }
     Integer since = SCHEMES.get(url.scheme());
     if (since == null || since > spec) {
       source.error(
           "invalid url scheme '" + url.scheme() + "'",
-          since == null ? "use http, https, tftp, s3, arn, gs or data" : "set ignition.version to 3." + since + ".0 or later");
+          since == null
+              ? "use http, https, tftp, s3, arn, gs or data"
+              : "set ignition.version to 3." + since + ".0 or later");
       return null;
     }
     try {
@@ -71,7 +79,11 @@ record ResourceReader(int spec) {
       }
       return url;
     } catch (IOException e) {
-      source.error(String.valueOf(e.getMessage()), url.scheme().equals("data") ? "write data:;base64, and then padded Base64 in one line" : "write s3://BUCKET/KEY or arn:aws:s3:::BUCKET/KEY");
+      source.error(
+          String.valueOf(e.getMessage()),
+          url.scheme().equals("data")
+              ? "write data:;base64, and then padded Base64 in one line"
+              : "write s3://BUCKET/KEY or arn:aws:s3:::BUCKET/KEY");
       return null;
     }
   }
@@ -86,12 +98,16 @@ record ResourceReader(int spec) {
 
   private @Nullable String hash(Setting hash) {
     String text = hash.text();
-    if (text == null || text.matches("sha512-.{128}") || (spec > 0 && text.matches("sha256-.{64}"))) {
+    if (text == null
+        || text.matches("sha512-.{128}")
+        || (spec > 0 && text.matches("sha256-.{64}"))) {
       return text;
     }
     boolean known = text.startsWith("sha512-") || (spec > 0 && text.startsWith("sha256-"));
     hash.error(
-        known ? "incorrect size for hash sum" : text.contains("-") ? "unrecognized hash function" : "malformed hash specifier",
+        known
+            ? "incorrect size for hash sum"
+            : text.contains("-") ? "unrecognized hash function" : "malformed hash specifier",
         "write sha512- and 128 hex digits or, from config version 3.1.0, sha256- and 64");
     return null;
   }
@@ -108,7 +124,9 @@ record ResourceReader(int spec) {
       headers.put(name, header.get("value").text());
     }
     if (!headers.isEmpty() && source != null && !source.isHttp()) {
-      list.error("cannot use HTTP headers with this source scheme", "remove them, or use an http or https source");
+      list.error(
+          "cannot use HTTP headers with this source scheme",
+          "remove them, or use an http or https source");
     }
     return headers;
   }

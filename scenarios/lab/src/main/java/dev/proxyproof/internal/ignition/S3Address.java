@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param accessPointRegion null for a bucket, whose region must be looked up
  */
 public record S3Address(
-    String bucket, String key, @Nullable String versionId, @Nullable String partition, @Nullable String accessPointRegion) {
+    String bucket,
+    String key,
+    @Nullable String versionId,
+    @Nullable String partition,
+    @Nullable String accessPointRegion) {
   private static final Pattern ARN =
-      Pattern.compile("([\\w-]+):s3:(?:([\\w-]+):(\\d+):accesspoint/([^/]+)/object|[^:]*:[^:]*:([^/]+))/(.+)");
+      Pattern.compile(
+          "([\\w-]+):s3:(?:([\\w-]+):(\\d+):accesspoint/([^/]+)/object|[^:]*:[^:]*:([^/]+))/(.+)");
 
   public static S3Address of(GoUrl url) throws IOException {
     String versionId = null;
@@ -32,7 +37,8 @@ public record S3Address(
       throw new IOException("invalid S3 object VersionId");
     }
     if (url.scheme().equals("s3")) {
-      return new S3Address(url.authority(), Urls.decode(url.path()).replaceFirst("^/+", ""), versionId, null, null);
+      return new S3Address(
+          url.authority(), Urls.decode(url.path()).replaceFirst("^/+", ""), versionId, null, null);
     }
     Matcher arn = ARN.matcher(url.path());
     if (!arn.matches()) {
@@ -54,7 +60,8 @@ public record S3Address(
     if (release.sharesClientWithS3()) {
       return url("s3." + domain(region), "", "");
     }
-    return GoUrl.https(region.equals("us-east-1") ? "s3.amazonaws.com" : "s3." + domain(region), "/" + bucket, "");
+    return GoUrl.https(
+        region.equals("us-east-1") ? "s3.amazonaws.com" : "s3." + domain(region), "/" + bucket, "");
   }
 
   /** Where the object is read, once its region is known. */
@@ -68,7 +75,10 @@ public record S3Address(
     }
     String service = accessPointRegion == null ? "s3." : "s3-accesspoint.";
     String host = service + (release.minor() >= 14 ? "dualstack." : "") + domain(region);
-    return url(host.equals("s3.us-east-1.amazonaws.com") ? "s3.amazonaws.com" : host, Urls.encodePath(key), String.join("&", query));
+    return url(
+        host.equals("s3.us-east-1.amazonaws.com") ? "s3.amazonaws.com" : host,
+        Urls.encodePath(key),
+        String.join("&", query));
   }
 
   /** A bucket with a dot in its name goes into the path, as no wildcard certificate covers it. */

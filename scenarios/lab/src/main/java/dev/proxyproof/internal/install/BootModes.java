@@ -15,8 +15,17 @@ final class BootModes {
   private static final Set<String> WITHOUT_SECURE_BOOT = Set.of("ipmi", "libvirt");
   private static final Set<String> WITH_SECURE_BOOT =
       Set.of(
-          "redfish", "redfish-virtualmedia", "redfish-uefihttp", "idrac-redfish", "idrac-virtualmedia",
-          "ilo4", "ilo4-virtualmedia", "ilo5", "ilo5-redfish", "ilo5-virtualmedia", "irmc");
+          "redfish",
+          "redfish-virtualmedia",
+          "redfish-uefihttp",
+          "idrac-redfish",
+          "idrac-virtualmedia",
+          "ilo4",
+          "ilo4-virtualmedia",
+          "ilo5",
+          "ilo5-redfish",
+          "ilo5-virtualmedia",
+          "irmc");
 
   private BootModes() {}
 
@@ -30,11 +39,13 @@ final class BootModes {
     if (!mode.equals(SECURE) || WITH_SECURE_BOOT.contains(driver)) {
       return;
     }
-    String remedy = "use a Redfish address, such as redfish-virtualmedia://HOST/redfish/v1/Systems/1, or bootMode: UEFI";
+    String remedy =
+        "use a Redfish address, such as redfish-virtualmedia://HOST/redfish/v1/Systems/1, or bootMode: UEFI";
     if (WITHOUT_SECURE_BOOT.contains(driver)) {
       setting.error("driver " + driver + " does not support UEFI secure boot", remedy);
     } else {
-      setting.error("driver " + driver + " is not one that is known to support UEFI secure boot", remedy);
+      setting.error(
+          "driver " + driver + " is not one that is known to support UEFI secure boot", remedy);
     }
   }
 

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ImpliedScenario {
   private static final String OBJECT = "bootstrap.ign";
-  private static final Map<String, String> EMPTY_CONFIG = Map.of("text", "{\"ignition\":{\"version\":\"3.2.0\"}}");
+  private static final Map<String, String> EMPTY_CONFIG =
+      Map.of("text", "{\"ignition\":{\"version\":\"3.2.0\"}}");
 
   /** Which of the cluster's machines boots. */
   public enum Machine {
@@ -42,7 +43,8 @@ public final class ImpliedScenario {
    * @param machine null for the first one that fetches its config on this platform
    * @param source where the stub points; null for the platform's usual place
    */
-  public static Node of(InstallConfig config, Node scenario, @Nullable Machine machine, @Nullable String source) {
+  public static Node of(
+      InstallConfig config, Node scenario, @Nullable Machine machine, @Nullable String source) {
     ImpliedScenario implied = new ImpliedScenario(config, scenario);
     implied.cloud();
     implied.proxy();
@@ -75,18 +77,28 @@ public final class ImpliedScenario {
       String absent = proxy.httpProxy() == null ? "http_proxy" : "https_proxy";
       put(List.of(absent, absent.toUpperCase(Locale.ROOT)), "run", "unset");
     }
-    GoUrl url = Objects.requireNonNull(GoUrl.read(Objects.requireNonNullElse(proxy.httpsProxy(), proxy.httpProxy())));
+    GoUrl url =
+        Objects.requireNonNull(
+            GoUrl.read(Objects.requireNonNullElse(proxy.httpsProxy(), proxy.httpProxy())));
     if (url.scheme().equals("https")) {
       put(true, "proxy", "tls");
     }
     String[] login = Objects.requireNonNullElse(url.userinfo(), "").split(":", 2);
     if (!login[0].isEmpty()) {
-      put(Map.of("user", Urls.decode(login[0]), "password", login.length > 1 ? Urls.decode(login[1]) : ""), "proxy", "auth");
+      put(
+          Map.of(
+              "user",
+              Urls.decode(login[0]),
+              "password",
+              login.length > 1 ? Urls.decode(login[1]) : ""),
+          "proxy",
+          "auth");
     }
   }
 
   private void stub(String source) {
-    List<String> corporate = config.trustBundle().isEmpty() ? List.of() : List.of("${corporateCa.dataUrl}");
+    List<String> corporate =
+        config.trustBundle().isEmpty() ? List.of() : List.of("${corporateCa.dataUrl}");
     put(config.stub(source, url -> "${proxy.url}", corporate), "cloud", "userData", "templateText");
   }
 
@@ -125,7 +137,10 @@ public final class ImpliedScenario {
 
   private void pointer(Machine machine) {
     boolean named = !config.name().isEmpty() && !config.baseDomain().isEmpty();
-    String host = config.apiVip() != null ? config.apiVip() : named ? config.internalApi() : MachineConfigSettings.DEFAULT_HOST;
+    String host =
+        config.apiVip() != null
+            ? config.apiVip()
+            : named ? config.internalApi() : MachineConfigSettings.DEFAULT_HOST;
     put(Map.of("host", host, "pointer", machine), "machineConfig");
     put(List.of(host), "network", "reachable");
   }

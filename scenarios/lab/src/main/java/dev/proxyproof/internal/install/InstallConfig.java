@@ -62,7 +62,8 @@ public record InstallConfig(
     if (!name.isEmpty() && !baseDomain.isEmpty()) {
       all.add(internalApi());
     }
-    Stream.of(networks.machine(), networks.service(), networks.cluster(), proxy.noProxy()).forEach(all::addAll);
+    Stream.of(networks.machine(), networks.service(), networks.cluster(), proxy.noProxy())
+        .forEach(all::addAll);
     if (isCloud(platform) || platform.equals("powervc")) {
       all.add("169.254.169.254");
     }
@@ -86,7 +87,9 @@ public record InstallConfig(
     if (!proxy.noProxy().isEmpty()) {
       section.put("noProxy", proxy.noProxy());
     }
-    Stream<String> bundle = trustBundle.stream().map(certificate -> Stubs.dataUrl(Pem.write(certificate)));
-    return Stubs.bootstrap(source, Stream.concat(bundle, moreAuthorities.stream()).toList(), section);
+    Stream<String> bundle =
+        trustBundle.stream().map(certificate -> Stubs.dataUrl(Pem.write(certificate)));
+    return Stubs.bootstrap(
+        source, Stream.concat(bundle, moreAuthorities.stream()).toList(), section);
   }
 }

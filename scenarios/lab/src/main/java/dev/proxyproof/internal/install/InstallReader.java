@@ -40,7 +40,9 @@ final class InstallReader {
     List<String> named = platforms.keys();
     String platform = named.isEmpty() ? "none" : named.get(0).toLowerCase(Locale.ROOT);
     if (named.size() > 1) {
-      platforms.error("it names " + String.join(" and ", named), "keep one platform, and indent its keys under it");
+      platforms.error(
+          "it names " + String.join(" and ", named),
+          "keep one platform, and indent its keys under it");
     }
     Setting details = platforms.get(platform);
     InstallConfig.Networks networks = networks(root.get("networking"));
@@ -65,7 +67,8 @@ final class InstallReader {
   }
 
   static boolean isDomain(String text) {
-    return text.length() <= 253 && Stream.of(text.split("\\.", -1)).allMatch(label -> LABEL.matcher(label).matches());
+    return text.length() <= 253
+        && Stream.of(text.split("\\.", -1)).allMatch(label -> LABEL.matcher(label).matches());
   }
 
   private static String domain(Setting setting) {
@@ -81,7 +84,8 @@ final class InstallReader {
     Setting first = several.isEmpty() ? platform.get("apiVIP") : several.get(0);
     String address = first.textOr("");
     if (!address.isEmpty() && !GoProxy.isAddress(address)) {
-      first.error("this is not an IP address", "write one address, without a prefix length or a port");
+      first.error(
+          "this is not an IP address", "write one address, without a prefix length or a port");
     }
     return address.isEmpty() ? null : address;
   }
@@ -89,19 +93,27 @@ final class InstallReader {
   private static InstallConfig.Networks networks(Setting networking) {
     UnaryOperator<Setting> cidr = item -> item.get("cidr");
     return new InstallConfig.Networks(
-        ranges(networking.get("machineNetwork"), cidr, networking.get("machineCIDR").textOr("10.0.0.0/16")),
-        ranges(networking.get("serviceNetwork"), item -> item, networking.get("serviceCIDR").textOr("172.30.0.0/16")),
+        ranges(
+            networking.get("machineNetwork"),
+            cidr,
+            networking.get("machineCIDR").textOr("10.0.0.0/16")),
+        ranges(
+            networking.get("serviceNetwork"),
+            item -> item,
+            networking.get("serviceCIDR").textOr("172.30.0.0/16")),
         ranges(networking.get("clusterNetwork"), cidr, "10.128.0.0/14"));
   }
 
-  private static List<String> ranges(Setting list, UnaryOperator<Setting> rangeOf, String otherwise) {
+  private static List<String> ranges(
+      Setting list, UnaryOperator<Setting> rangeOf, String otherwise) {
     List<String> ranges = new ArrayList<>();
     for (Setting item : list.items()) {
       Setting range = rangeOf.apply(item);
       if (GoProxy.isCidr(range.textOr(""))) {
         ranges.add(range.textOr(""));
       } else {
-        range.error("this is not a CIDR", "write an address and a prefix length, such as 10.0.0.0/16");
+        range.error(
+            "this is not a CIDR", "write an address and a prefix length, such as 10.0.0.0/16");
       }
     }
     return ranges.isEmpty() && GoProxy.isCidr(otherwise) ? List.of(otherwise) : ranges;
@@ -111,7 +123,8 @@ final class InstallReader {
     Setting policy = root.get("additionalTrustBundlePolicy");
     List<String> policies = List.of("Proxyonly", "Always");
     if (!policies.contains(policy.textOr("Proxyonly"))) {
-      policy.error("unsupported value '" + policy.text() + "'", Words.suggest(policy.textOr(""), policies));
+      policy.error(
+          "unsupported value '" + policy.text() + "'", Words.suggest(policy.textOr(""), policies));
     }
     Setting bundle = root.get("additionalTrustBundle");
     List<X509Certificate> certificates = new ArrayList<>();
@@ -119,15 +132,21 @@ final class InstallReader {
       Setting at = byLine(bundle).apply(block.line());
       X509Certificate certificate = block.certificate();
       if (certificate == null) {
-        at.error(block.fault(), "paste whole PEM certificates under 'additionalTrustBundle: |', indented alike, with nothing after the last");
+        at.error(
+            block.fault(),
+            "paste whole PEM certificates under 'additionalTrustBundle: |', indented alike, with nothing after the last");
         continue;
       }
       Instant end = certificate.getNotAfter().toInstant();
       if (end.isBefore(Instant.now())) {
-        at.warn("the certificate of " + certificate.getSubjectX500Principal() + " expired at " + end, "replace it; the installer accepts it, but TLS will not");
+        at.warn(
+            "the certificate of " + certificate.getSubjectX500Principal() + " expired at " + end,
+            "replace it; the installer accepts it, but TLS will not");
       }
       if (certificates.contains(certificate)) {
-        at.warn("this certificate is in the bundle twice", "remove it; Ignition refuses a stub with a repeated CA");
+        at.warn(
+            "this certificate is in the bundle twice",
+            "remove it; Ignition refuses a stub with a repeated CA");
       }
       certificates.add(certificate);
     }
@@ -138,29 +157,45 @@ final class InstallReader {
     int size = config.stub("", url -> url, List.of()).length() + PRESIGNED_URL_BYTES;
     if (config.platform().equals("aws") && size > AWS_USER_DATA_BYTES) {
       bundle.error(
-          "it makes the bootstrap stub about " + size + " bytes, and AWS user data holds " + AWS_USER_DATA_BYTES,
+          "it makes the bootstrap stub about "
+              + size
+              + " bytes, and AWS user data holds "
+              + AWS_USER_DATA_BYTES,
           "keep only the CAs that the proxy and the mirror need");
     }
   }
 
   /** Samples often leave these out, and the installer itself says so at once, so they only warn. */
   private static void checkOutline(Setting root) {
-    for (Setting required : List.of(root.get("baseDomain"), root.get("metadata").get("name"), root.get("platform"), root.get("pullSecret"))) {
+    for (Setting required :
+        List.of(
+            root.get("baseDomain"),
+            root.get("metadata").get("name"),
+            root.get("platform"),
+            root.get("pullSecret"))) {
       if (!required.isPresent()) {
         required.atLine(0).warn("it is missing", "add it; the installer requires it");
       }
     }
     Setting secret = root.get("pullSecret");
     if (secret.isPresent() && !(secret.plain() instanceof String text && isPullSecret(text))) {
-      secret.warn("this is not a string of JSON with \"auths\" in it", "paste the whole pull secret between single quotes");
+      secret.warn(
+          "this is not a string of JSON with \"auths\" in it",
+          "paste the whole pull secret between single quotes");
     }
     for (String key : root.keys()) {
       if (key.matches("(?i)(https?|no)_?proxy")) {
-        root.get(key).error("it has no effect at the top level", "indent it under 'proxy:', as httpProxy, httpsProxy or noProxy");
+        root.get(key)
+            .error(
+                "it has no effect at the top level",
+                "indent it under 'proxy:', as httpProxy, httpsProxy or noProxy");
       }
       for (String checked : CHECKED_KEYS) {
         if (isSlipFor(key, checked)) {
-          root.get(key).error("this key is unknown, so its value goes unchecked and unused", "did you mean '" + checked + "'?");
+          root.get(key)
+              .error(
+                  "this key is unknown, so its value goes unchecked and unused",
+                  "did you mean '" + checked + "'?");
         }
       }
     }
@@ -169,7 +204,14 @@ final class InstallReader {
   /** The same letters, in another order or with a plural or separators. */
   private static boolean isSlipFor(String key, String known) {
     UnaryOperator<String> letters =
-        word -> Arrays.toString(word.toLowerCase(Locale.ROOT).replaceAll("[_-]|s$", "").chars().sorted().distinct().toArray());
+        word ->
+            Arrays.toString(
+                word.toLowerCase(Locale.ROOT)
+                    .replaceAll("[_-]|s$", "")
+                    .chars()
+                    .sorted()
+                    .distinct()
+                    .toArray());
     return !key.equalsIgnoreCase(known) && letters.apply(key).equals(letters.apply(known));
   }
 
@@ -184,7 +226,10 @@ final class InstallReader {
   /** Places each line of a value, from 0. Only a literal block has lines of its own in the file. */
   private IntFunction<Setting> byLine(Setting value) {
     int line = value.place().line();
-    boolean literal = line >= 1 && line <= lines.size() && lines.get(line - 1).matches("[^:]*:\\s+\\|[-+\\d]*\\s*(#.*)?");
+    boolean literal =
+        line >= 1
+            && line <= lines.size()
+            && lines.get(line - 1).matches("[^:]*:\\s+\\|[-+\\d]*\\s*(#.*)?");
     return index -> literal ? value.atLine(line + 1 + index) : value;
   }
 }

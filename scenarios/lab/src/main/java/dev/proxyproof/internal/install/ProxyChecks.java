@@ -27,7 +27,9 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
     if (proxy.isPresent() && !hasHttp && !hasHttps) {
       proxy.error("must include httpProxy or httpsProxy", "add one, or remove the section");
     } else if (hasHttp && !hasHttps) {
-      http.warn("without httpsProxy, https fetches go around the proxy", "set httpsProxy too; the same URL usually serves");
+      http.warn(
+          "without httpsProxy, https fetches go around the proxy",
+          "set httpsProxy too; the same URL usually serves");
     }
     return new GoProxy(
         hasHttp ? url(http, List.of("http")) : null,
@@ -40,14 +42,18 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
     GoUrl url = GoUrl.read(text);
     if (!text.matches("(?s)[a-zA-Z][a-zA-Z\\d]{0,9}://.*")) {
       setting.error("the URL does not start with a scheme", "write http://HOST:PORT");
-    } else if (url == null || url.endpoint() == null || (url.userinfo() == null && text.contains("@"))) {
+    } else if (url == null
+        || url.endpoint() == null
+        || (url.userinfo() == null && text.contains("@"))) {
       setting.error(
           "this is not a valid URL",
           text.contains("@")
               ? "write http://HOST:PORT, and percent-encode the user and password before the host (# is %23, / is %2F, % is %25)"
               : "write http://HOST:PORT, with a port up to 65535 and no spaces");
     } else if (!schemes.contains(url.scheme())) {
-      setting.error("unsupported scheme '" + url.scheme() + "'", "the installer takes only " + String.join(" or ", schemes) + " here");
+      setting.error(
+          "unsupported scheme '" + url.scheme() + "'",
+          "the installer takes only " + String.join(" or ", schemes) + " here");
     } else {
       checkOutside(setting, url, "cluster", networks.cluster());
       checkOutside(setting, url, "service", networks.service());
@@ -72,7 +78,9 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
       return text.isEmpty() ? List.of() : List.of(text);
     }
     if (text.matches("(?s).*\\s.*")) {
-      setting.error("noProxy must not have spaces or line breaks", "write one line, with a bare comma between entries");
+      setting.error(
+          "noProxy must not have spaces or line breaks",
+          "write one line, with a bare comma between entries");
     }
     Set<String> entries = new LinkedHashSet<>();
     int number = 0;
@@ -90,14 +98,19 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
 
   private void repeated(Setting setting, String named) {
     if (reachesStub) {
-      setting.error(named + " is repeated; the installer accepts that, but Ignition then refuses the bootstrap stub", "remove it");
+      setting.error(
+          named
+              + " is repeated; the installer accepts that, but Ignition then refuses the bootstrap stub",
+          "remove it");
     } else {
       setting.warn(named + " is repeated", "remove it");
     }
   }
 
   private static boolean isEntry(String entry) {
-    return GoProxy.isAddress(entry) || GoProxy.isCidr(entry) || InstallReader.isDomain(entry.replaceAll("^\\.|\\.$", ""));
+    return GoProxy.isAddress(entry)
+        || GoProxy.isCidr(entry)
+        || InstallReader.isDomain(entry.replaceAll("^\\.|\\.$", ""));
   }
 
   private static String remedy(String entry) {
@@ -105,7 +118,8 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
       return entry.isEmpty() ? "remove the extra comma" : "* is allowed only as the whole value";
     }
     String tidied =
-        entry.toLowerCase(Locale.ROOT)
+        entry
+            .toLowerCase(Locale.ROOT)
             .replaceFirst("^\\w+://([^/]*).*", "$1")
             .replaceFirst("^\\*+\\.?", ".")
             .replaceFirst("^(?:\\[(.*)](?::\\d+)?|([^:]*):\\d+)$", "$1$2")

@@ -22,11 +22,18 @@ final class SshKeyChecks {
       String line = lines.get(i);
       if (line.contains("PRIVATE KEY") || line.startsWith("PuTTY-User-Key-File")) {
         if (!inPrivateKey) {
-          byLine.apply(i).error("this is a private key", "put the .pub file here, and replace the key pair if this file was shared");
+          byLine
+              .apply(i)
+              .error(
+                  "this is a private key",
+                  "put the .pub file here, and replace the key pair if this file was shared");
         }
         inPrivateKey = !line.contains("-----END");
       } else if (line.startsWith("#")) {
-        byLine.apply(i).error("a comment inside the value counts as a key, and is none", "move it above sshKey");
+        byLine
+            .apply(i)
+            .error(
+                "a comment inside the value counts as a key, and is none", "move it above sshKey");
       } else if (!line.isEmpty() && !inPrivateKey) {
         checkKey(line, "key " + ++number, fips, byLine.apply(i));
       }
@@ -38,11 +45,14 @@ final class SshKeyChecks {
     String type = words.get(0);
     if (!SshKeys.isType(type)) {
       // The line is not quoted: it could be anything, even a pull secret that was indented too far.
-      at.error(ordinal + ": no key found: the line does not start with a key type, such as ssh-ed25519", PASTE_AGAIN);
+      at.error(
+          ordinal + ": no key found: the line does not start with a key type, such as ssh-ed25519",
+          PASTE_AGAIN);
       return;
     }
     String comment = words.size() > 2 ? words.get(2) : "";
-    String named = ordinal + " (" + type + (comment.matches("\\S{1,60}") ? ", " + comment : "") + ")";
+    String named =
+        ordinal + " (" + type + (comment.matches("\\S{1,60}") ? ", " + comment : "") + ")";
     try {
       SshKeys.check(type, words.size() > 1 ? words.get(1) : "");
     } catch (GeneralSecurityException e) {
@@ -50,16 +60,24 @@ final class SshKeyChecks {
       return;
     }
     if (fips && !type.matches("ssh-rsa|ecdsa-sha2-nistp\\d{3}")) {
-      at.error(named + ": this key type is unavailable when FIPS is enabled", "use an RSA or ECDSA key: ssh-keygen -t ecdsa");
+      at.error(
+          named + ": this key type is unavailable when FIPS is enabled",
+          "use an RSA or ECDSA key: ssh-keygen -t ecdsa");
     }
     if (FURTHER_KEY.matcher(comment).find()) {
-      at.warn(named + " has another key in its comment, which will not be installed", "write 'sshKey: |' and one key a line");
+      at.warn(
+          named + " has another key in its comment, which will not be installed",
+          "write 'sshKey: |' and one key a line");
     }
   }
 
   /** An authorized_keys line may start with options, in which quotes protect spaces. */
   private static String withoutOptions(String line) {
-    Matcher options = Pattern.compile("(?:[^\\s\"\\\\]++|\\\\\"?|\"(?:[^\"\\\\]++|\\\\\"?)*+\")++[ \\t]+").matcher(line);
-    return !SshKeys.isType(line.split("[ \\t]", 2)[0]) && options.lookingAt() ? line.substring(options.end()) : line;
+    Matcher options =
+        Pattern.compile("(?:[^\\s\"\\\\]++|\\\\\"?|\"(?:[^\"\\\\]++|\\\\\"?)*+\")++[ \\t]+")
+            .matcher(line);
+    return !SshKeys.isType(line.split("[ \\t]", 2)[0]) && options.lookingAt()
+        ? line.substring(options.end())
+        : line;
   }
 }

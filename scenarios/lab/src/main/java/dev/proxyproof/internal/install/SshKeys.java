@@ -1,28 +1,29 @@
 package dev.proxyproof.internal.install;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
+import java.security.Signature;
+import java.security.spec.DSAPublicKeySpec;
+import java.security.spec.ECFieldFp;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.ECParameterSpec;
+import java.security.spec.ECPoint;
+import java.security.spec.ECPublicKeySpec;
+import java.security.spec.EllipticCurve;
+import java.security.spec.KeySpec;
+import java.security.spec.RSAPublicKeySpec;
+import java.security.spec.X509EncodedKeySpec;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.security.spec.KeySpec;
-import java.security.spec.RSAPublicKeySpec;
-import java.security.spec.DSAPublicKeySpec;
-import java.security.spec.X509EncodedKeySpec;
-import java.security.spec.ECPublicKeySpec;
-import java.security.spec.ECGenParameterSpec;
-import java.security.spec.ECParameterSpec;
-import java.security.spec.EllipticCurve;
-import java.security.spec.ECFieldFp;
-import java.security.spec.ECPoint;
-import java.security.AlgorithmParameters;
-import java.security.Signature;
 import org.bouncycastle.crypto.signers.StandardDSAEncoding;
 
 /**
@@ -57,7 +58,9 @@ final class SshKeys {
     require(base64.matches("[A-Za-z\\d+/]++={0,2}"), "it has characters that Base64 does not");
     require(base64.length() % 4 == 0, "it is cut short, or characters were lost or added");
     byte[] bytes = Base64.getDecoder().decode(base64);
-    require(Base64.getEncoder().encodeToString(bytes).equals(base64), "its last characters are damaged");
+    require(
+        Base64.getEncoder().encodeToString(bytes).equals(base64),
+        "its last characters are damaged");
     String inside = new SshKeys(bytes).key(true).type();
     require(inside.equals(type), "the data is that of a key of type " + inside);
   }
@@ -65,7 +68,9 @@ final class SshKeys {
   private Material key(boolean mayBeCertificate) throws GeneralSecurityException {
     String type = text();
     boolean certificate = type.contains("-cert-");
-    require(isType(type) && (mayBeCertificate || !certificate), "its data does not start as a key's does");
+    require(
+        isType(type) && (mayBeCertificate || !certificate),
+        "its data does not start as a key's does");
     if (certificate) {
       bytes(); // The nonce.
     }
@@ -84,12 +89,15 @@ final class SshKeys {
     if (type.startsWith("ssh-rsa")) {
       BigInteger exponent = number();
       BigInteger modulus = number();
-      require(modulus.bitLength() >= LEAST_RSA_BITS, "an RSA key has at least " + LEAST_RSA_BITS + " bits");
+      require(
+          modulus.bitLength() >= LEAST_RSA_BITS,
+          "an RSA key has at least " + LEAST_RSA_BITS + " bits");
       return new Material(type, "RSA", new RSAPublicKeySpec(modulus, exponent));
     }
     if (type.startsWith("ssh-dss")) {
       List<BigInteger> pqgy = List.of(number(), number(), number(), number());
-      return new Material(type, "DSA", new DSAPublicKeySpec(pqgy.get(3), pqgy.get(0), pqgy.get(1), pqgy.get(2)));
+      return new Material(
+          type, "DSA", new DSAPublicKeySpec(pqgy.get(3), pqgy.get(0), pqgy.get(1), pqgy.get(2)));
     }
     if (type.contains("ed25519")) {
       byte[] point = bytes();
@@ -114,7 +122,9 @@ final class SshKeys {
     EllipticCurve curve = domain.getCurve();
     BigInteger prime = ((ECFieldFp) curve.getField()).getP();
     BigInteger rest = x.pow(3).add(curve.getA().multiply(x)).add(curve.getB()).subtract(y.pow(2));
-    require(x.max(y).compareTo(prime) < 0 && rest.mod(prime).signum() == 0, "a character has changed, as its point is not on the curve");
+    require(
+        x.max(y).compareTo(prime) < 0 && rest.mod(prime).signum() == 0,
+        "a character has changed, as its point is not on the curve");
     return new ECPublicKeySpec(new ECPoint(x, y), domain);
   }
 
@@ -132,14 +142,20 @@ final class SshKeys {
     SshKeys signature = new SshKeys(bytes());
     // A security key signs more than these bytes, and its signature is left to the server.
     if (!signer.type().startsWith("sk-")) {
-      require(signature.verifies(signer, Arrays.copyOf(wire.array(), signed)), "the certificate's signature does not match it");
+      require(
+          signature.verifies(signer, Arrays.copyOf(wire.array(), signed)),
+          "the certificate's signature does not match it");
     }
   }
 
   private boolean verifies(Material signer, byte[] signed) throws GeneralSecurityException {
     String kind = text();
-    require(kind.equals(signer.type()) || (signer.algorithm().equals("RSA") && kind.matches("rsa-sha2-(256|512)")), "the certificate's signature is damaged");
-    byte[] value = signer.algorithm().equals("EC") ? new SshKeys(bytes()).numberPairAsDer() : bytes();
+    require(
+        kind.equals(signer.type())
+            || (signer.algorithm().equals("RSA") && kind.matches("rsa-sha2-(256|512)")),
+        "the certificate's signature is damaged");
+    byte[] value =
+        signer.algorithm().equals("EC") ? new SshKeys(bytes()).numberPairAsDer() : bytes();
     Signature verifier =
         Signature.getInstance(
             switch (kind) {
@@ -174,7 +190,9 @@ final class SshKeys {
   private BigInteger number() throws GeneralSecurityException {
     byte[] bytes = bytes();
     BigInteger number = bytes.length == 0 ? BigInteger.ZERO : new BigInteger(bytes);
-    require(number.signum() >= 0 && number.bitLength() <= MOST_NUMBER_BITS, "one of its numbers is damaged");
+    require(
+        number.signum() >= 0 && number.bitLength() <= MOST_NUMBER_BITS,
+        "one of its numbers is damaged");
     return number;
   }
 

@@ -30,9 +30,9 @@ record Caller(long user, long group, boolean privileged, boolean hasTerminal) {
     long missing =
         NET_ADMIN_AND_SYS_ADMIN & ~Long.parseUnsignedLong(field(status, "CapEff:", 1), 16);
     long group = Long.parseLong(field(status, "Gid:", 2));
- String stat = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
- String terminal = stat.substring(stat.lastIndexOf(')') + 2).split(" ")[4];
- return new Caller(user, group, user == 0 && missing == 0, !terminal.equals("0"));
+    String stat = Files.readString(Path.of("/proc/self/stat"), ISO_8859_1);
+    String terminal = stat.substring(stat.lastIndexOf(')') + 2).split(" ")[4];
+    return new Caller(user, group, user == 0 && missing == 0, !terminal.equals("0"));
   }
 
   private static String field(Map<String, String[]> status, String name, int index) {

@@ -2,7 +2,6 @@ package dev.proxyproof.internal.sandbox;
 
 import dev.proxyproof.internal.config.BadInput;
 import java.io.File;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,7 +28,7 @@ final class CommandCheck {
               + " name the image under run.image in a scenario, with its arguments as run.command");
     }
     File folder = new File(job.folder.toString().isEmpty() ? "." : job.folder.toString());
- if (!folder.isDirectory()) {
+    if (!folder.isDirectory()) {
       throw new BadInput("there is no folder " + job.folder + " to run '" + program + "' in");
     }
     List<File> candidates = candidates(folder, program, path);

@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A lab's listeners at the far end of a {@link Network}. */
 final class Doors implements AutoCloseable {
-  private static final String SOCKETS =
-      "traffic over Unix sockets";
+  private static final String SOCKETS = "traffic over Unix sockets";
 
   private final LabCore lab;
   private final Network network;
@@ -121,7 +120,7 @@ final class Doors implements AutoCloseable {
     unserved =
         resources.add(
             Sweeper.every(Duration.ofMillis(500), dials, new Unserved(network.near, dials)));
-blindSpots.add("the port of some direct traffic other than TCP to " + ports + ", as " + lack);
+    blindSpots.add("the port of some direct traffic other than TCP to " + ports + ", as " + lack);
   }
 
   private void open(Door door, InetSocketAddress address) throws IOException {

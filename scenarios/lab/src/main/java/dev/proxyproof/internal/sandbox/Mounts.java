@@ -22,7 +22,7 @@ final class Mounts {
           "/var/run/nscd/socket",
           "/run/systemd/resolve/io.systemd.Resolve",
           "/run/systemd/private",
-"/run/avahi-daemon/socket",
+          "/run/avahi-daemon/socket",
           "/run/dbus/system_bus_socket",
           "/run/docker.sock",
           "/var/run/docker.sock",
@@ -33,7 +33,7 @@ final class Mounts {
           "/run/snapd.socket");
 
   private static final List<String> IN_RUNTIME_FOLDER =
-      List.of("bus", "systemd/private", "docker.sock",  "podman/podman.sock");
+      List.of("bus", "systemd/private", "docker.sock", "podman/podman.sock");
 
   private static final List<String> IN_HOME =
       List.of(

@@ -86,15 +86,18 @@ final class Network implements AutoCloseable {
             + ("link add lab0 index 3 address " + MAC + " type veth")
             + (" peer name eth0 index 2 address " + MAC + " netns " + near.pid())
             // Or the shared MAC would give both ends one link-local address.
- + (Namespace.kernelHasIpv6() ? "\nlink set lab0 addrgenmode none" : "")
- + "\nlink set lab0 arp off up\n"
+            + (Namespace.kernelHasIpv6() ? "\nlink set lab0 addrgenmode none" : "")
+            + "\nlink set lab0 arp off up\n"
             + ("address add " + GATEWAY + "/32 dev lab0\naddress add " + DNS + "/32 dev lab0\n")
             + FAR_END);
     near.ip("-4", NEAR_END.replace("%1$s", WORKLOAD).replace("%2$s", GATEWAY));
     if (Namespace.kernelHasIpv6()) {
       // Link-local targets need a route by their own link.
- far.ip("-6", ("address add " + GATEWAY_6 + "/128 dev lab0 nodad\n")
- + "route add local fe80::/10 dev lab0 table 100\n" + FAR_END);
+      far.ip(
+          "-6",
+          ("address add " + GATEWAY_6 + "/128 dev lab0 nodad\n")
+              + "route add local fe80::/10 dev lab0 table 100\n"
+              + FAR_END);
       near.ip(
           "-6",
           ("address add " + WORKLOAD_6 + "/128 dev eth0 nodad\n")

@@ -61,11 +61,11 @@ public final class Sandbox implements AutoCloseable {
   private static Map<String, String> variables(Environment environment, Job job) {
     Map<String, String> variables = new LinkedHashMap<>(System.getenv());
     // The launcher may have given this JVM a UTF-8 locale, which is not for the workload.
- String locale = System.getProperty("proxyproof.callerLocale");
- if (locale != null) {
- variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
- }
- environment.applyTo(variables);
+    String locale = System.getProperty("proxyproof.callerLocale");
+    if (locale != null) {
+      variables.compute("LC_ALL", (name, ours) -> locale.isEmpty() ? null : locale);
+    }
+    environment.applyTo(variables);
     job.changes.accept(variables);
     return variables;
   }
@@ -74,8 +74,7 @@ public final class Sandbox implements AutoCloseable {
   public synchronized List<String> attach(LabCore lab) {
     List<String> blindSpots = new ArrayList<>(doors(lab).blindSpots());
     blindSpots.add(
-        "children that outlive the command by "
-            + Durations.format(lab.scenario().run().linger()));
+        "children that outlive the command by " + Durations.format(lab.scenario().run().linger()));
     return blindSpots;
   }
 

@@ -39,8 +39,8 @@ final class Unserved implements Sweeper.Sweep {
   static void divert(Holder near, Set<Integer> ports, boolean proxy) throws IOException {
     String own =
         ("rule add pref 10 to " + Network.DNS + " dport 53 lookup 100\n")
- // The kernel reports a DNS answer that came after its socket closed.
- + ("rule add pref 10 to " + Network.DNS + " ipproto 1 lookup 100\n")
+            // The kernel reports a DNS answer that came after its socket closed.
+            + ("rule add pref 10 to " + Network.DNS + " ipproto 1 lookup 100\n")
             + (proxy
                 ? "rule add pref 10 to " + Network.GATEWAY + " ipproto tcp dport 3128 lookup 100\n"
                 : "");
@@ -88,7 +88,8 @@ final class Unserved implements Sweeper.Sweep {
 
   private void record(Set<InetAddress> asked) throws IOException {
     Set<InetAddress> named = new HashSet<>();
-    for (String table : Namespace.kernelHasIpv6() ? List.of("tcp", "udp", "tcp6", "udp6") : List.of("tcp", "udp")) {
+    for (String table :
+        Namespace.kernelHasIpv6() ? List.of("tcp", "udp", "tcp6", "udp6") : List.of("tcp", "udp")) {
       nameFromSockets(table, asked, named);
     }
     boolean first = noticed.isEmpty();
@@ -105,7 +106,8 @@ final class Unserved implements Sweeper.Sweep {
   }
 
   /** A socket that still waits for its handshake, or is connected for datagrams, has the port. */
-  private void nameFromSockets(String table, Set<InetAddress> asked, Set<InetAddress> named) throws IOException {
+  private void nameFromSockets(String table, Set<InetAddress> asked, Set<InetAddress> named)
+      throws IOException {
     String protocol = table.substring(0, 3);
     for (String line : Files.readAllLines(Path.of("/proc/" + near.pid() + "/net/" + table))) {
       String[] fields = line.strip().split("\\s+");

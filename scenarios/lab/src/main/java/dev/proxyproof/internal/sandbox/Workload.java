@@ -55,10 +55,10 @@ final class Workload implements AutoCloseable {
         .command()
         .addAll(List.of(Programs.require("unshare"), "--mount", "--pid", "--kill-child", "--"));
     if (!network.caller.hasTerminal() || !job.in.equals(ProcessBuilder.Redirect.INHERIT)) {
- // Or a script's "kill 0" would reach the lab. At a terminal it must stay in the foreground.
- builder.command().add(Programs.require("setsid"));
- }
- builder.command().add(Programs.require("sh"));
+      // Or a script's "kill 0" would reach the lab. At a terminal it must stay in the foreground.
+      builder.command().add(Programs.require("setsid"));
+    }
+    builder.command().add(Programs.require("sh"));
     builder.command().add(folder.write("init", script.getBytes(UTF_8)).toAbsolutePath().toString());
     if (!job.folder.toString().isEmpty()) {
       builder.directory(job.folder.toFile());
@@ -94,7 +94,8 @@ final class Workload implements AutoCloseable {
     long lastRunning = start;
     while (true) {
       boolean gone = ended(POLL_MILLIS);
-      Entry.Stop asked = interrupted || noted(Init.INTERRUPTED) ? Entry.Stop.INTERRUPTED : job.stop.get();
+      Entry.Stop asked =
+          interrupted || noted(Init.INTERRUPTED) ? Entry.Stop.INTERRUPTED : job.stop.get();
       Integer exit = status();
       long now = System.nanoTime();
       if (asked == Entry.Stop.INTERRUPTED || (asked != null && exit == null)) {

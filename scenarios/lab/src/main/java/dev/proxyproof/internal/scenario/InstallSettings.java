@@ -35,7 +35,8 @@ public record InstallSettings(
       throw new BadInput("an install config is checked as it is written; give it as file or text");
     }
     if (source != null && machine != null && machine != ImpliedScenario.Machine.BOOTSTRAP) {
-      throw BadInput.under("source", "only the bootstrap machine has a stub; remove source or machine");
+      throw BadInput.under(
+          "source", "only the bootstrap machine has a stub; remove source or machine");
     }
   }
 
@@ -52,7 +53,9 @@ public record InstallSettings(
       return derived;
     }
     String pointer = Stubs.pointer(settings.host(), settings.pointer(), "${ca.dataUrl}");
-    return Node.of(Map.of("cloud", Map.of("userData", Map.of("templateText", pointer))), document.place()).overlay(derived);
+    return Node.of(
+            Map.of("cloud", Map.of("userData", Map.of("templateText", pointer))), document.place())
+        .overlay(derived);
   }
 
   private Node under(Node document, RunSettings run) {
@@ -64,7 +67,8 @@ public record InstallSettings(
       derived = ImpliedScenario.of(config, document, machine, source).overlay(document);
     }
     if (run.command().isEmpty() && run.image() == null && run.ignition() == null) {
-      derived = derived.overlay(Node.of(Map.of("run", Map.of("ignition", Map.of())), document.place()));
+      derived =
+          derived.overlay(Node.of(Map.of("run", Map.of("ignition", Map.of())), document.place()));
     }
     return derived;
   }
@@ -73,16 +77,22 @@ public record InstallSettings(
   public @Nullable InstallConfig check(Problems problems) {
     Path file = content.file();
     String name = file == null ? "installConfig" : String.valueOf(file.getFileName());
-    String text = file == null ? TextFiles.decode(content.bytes(same -> same), name) : TextFiles.read(file, name);
+    String text =
+        file == null
+            ? TextFiles.decode(content.bytes(same -> same), name)
+            : TextFiles.read(file, name);
     return InstallConfig.read(text, Place.named(name).atLine(1), problems);
   }
 
-  /** Records what the checks find, as invalid-config events. No workload starts unless it is true. */
+  /**
+   * Records what the checks find, as invalid-config events. No workload starts unless it is true.
+   */
   public boolean preflight(Journal journal) {
     Problems problems = new Problems();
     check(problems);
     for (Problem error : problems.errors()) {
-      Map<String, String> fields = new TreeMap<>(Map.of("reason", error.summary(), "remedy", error.remedy()));
+      Map<String, String> fields =
+          new TreeMap<>(Map.of("reason", error.summary(), "remedy", error.remedy()));
       journal.event(Entry.Event.INVALID_CONFIG, fields);
     }
     return problems.errors().isEmpty();

@@ -1,12 +1,11 @@
 package dev.proxyproof.internal.schema;
 
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Key;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,15 +1,14 @@
 package dev.proxyproof.internal.schema;
 
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Key;
 import dev.proxyproof.internal.config.Shorthand;
 import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.scenario.Scenario;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,20 +47,32 @@ public final class ScenarioSchema {
     keys.put(
         "cases",
         Json.object(
-            "description", "Variants by name, each laid over the rest: maps merge, lists replace.",
-            "type", MAPPING,
-            "propertyNames", Map.of("pattern", "^[^/\\\\ .+-][^/\\\\]{0,99}$"),
-            "additionalProperties", overlay));
+            "description",
+            "Variants by name, each laid over the rest: maps merge, lists replace.",
+            "type",
+            MAPPING,
+            "propertyNames",
+            Map.of("pattern", "^[^/\\\\ .+-][^/\\\\]{0,99}$"),
+            "additionalProperties",
+            overlay));
     return Json.object(
-        "$schema", "https://json-schema.org/draft/2020-12/schema",
-        "title", "proxyproof scenario",
-        "type", MAPPING,
-        "properties", keys,
-        "additionalProperties", false,
+        "$schema",
+        "https://json-schema.org/draft/2020-12/schema",
+        "title",
+        "proxyproof scenario",
+        "type",
+        MAPPING,
+        "properties",
+        keys,
+        "additionalProperties",
+        false,
         // With cases, a required key may come from either side of the overlay.
-        "if", Map.of("required", List.of("cases")),
-        "else", RequiredKeys.of(Scenario.class),
-        "$defs", definitions);
+        "if",
+        Map.of("required", List.of("cases")),
+        "else",
+        RequiredKeys.of(Scenario.class),
+        "$defs",
+        definitions);
   }
 
   private Map<String, @Nullable Object> value(Type type) {

@@ -5,13 +5,13 @@ import dev.proxyproof.internal.capture.Dials;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.proxy.Dial;
 import dev.proxyproof.internal.proxy.Door;
+import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import io.netty.channel.unix.Socket;
 
 /** Connections of the lab's own, which prove that the capture rules hand packets to its door. */
 final class Canary implements Door.Destinations {

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.standalone;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.state.Disk;
 import dev.proxyproof.internal.workload.Environment;
@@ -10,7 +12,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A folder with all that a client needs, to be copied or mounted at the same path. */
 final class ClientFiles {

@@ -36,7 +36,8 @@ final class Container {
 
   /** Docker gives containers that share a namespace the same resolv.conf. */
   static List<InetAddress> resolvers() throws IOException {
-    return Stream.concat(Stream.of(DOCKER_RESOLVER), values("/etc/resolv.conf", "nameserver").stream())
+    return Stream.concat(
+            Stream.of(DOCKER_RESOLVER), values("/etc/resolv.conf", "nameserver").stream())
         .map(Hosts::literal)
         .filter(Objects::nonNull)
         .distinct()
@@ -44,7 +45,8 @@ final class Container {
   }
 
   private static List<String> values(String file, String key) throws IOException {
-    List<String> lines = Files.exists(Path.of(file)) ? Files.readAllLines(Path.of(file)) : List.of();
+    List<String> lines =
+        Files.exists(Path.of(file)) ? Files.readAllLines(Path.of(file)) : List.of();
     return lines.stream()
         .map(line -> line.strip().split("\\s+"))
         .filter(words -> words.length > 1 && words[0].equals(key))

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.standalone;
 
 import dev.proxyproof.internal.capture.Capture;
 import dev.proxyproof.internal.capture.Dials;
+import dev.proxyproof.internal.capture.Namespace;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Place;
@@ -9,14 +10,13 @@ import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.proxy.Door;
+import io.netty.channel.unix.DomainSocketAddress;
+import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.NetworkInterface;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.proxyproof.internal.capture.Namespace;
-import io.netty.channel.unix.DomainSocketAddress;
-import io.netty.channel.unix.Socket;
 
 /**
  * Capture in the lab's own network namespace. Others change that namespace too, so it is proved
@@ -24,7 +24,8 @@ import io.netty.channel.unix.Socket;
  */
 final class Diversion implements AutoCloseable {
   private static final String TABLE = "proxyproof_serve";
-  private static final String REMOVAL = "table inet " + TABLE + "\ndelete table inet " + TABLE + "\n";
+  private static final String REMOVAL =
+      "table inet " + TABLE + "\ndelete table inet " + TABLE + "\n";
   private static final String ROUTES = "7070";
   private static final String MARKED_RULE = "pref 70 fwmark " + Capture.MARK + " lookup " + ROUTES;
 
@@ -55,7 +56,7 @@ final class Diversion implements AutoCloseable {
           parts.add(Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt()));
       prove();
     } catch (IOException | RuntimeException e) {
-      try (Parts undone = parts) {
+      try (parts) {
         throw e instanceof RuntimeException known ? known : refusal(e);
       }
     }
@@ -94,7 +95,9 @@ final class Diversion implements AutoCloseable {
     // The last chain on the way in: what was taken and is not delivered, a firewall has dropped.
     String delivered =
         Plan.chain(
-            "delivered", "filter hook input priority 1000", Plan.OPENING + " counter name delivered");
+            "delivered",
+            "filter hook input priority 1000",
+            Plan.OPENING + " counter name delivered");
     String body = "counter taken {}\ncounter delivered {}\n" + plan.chains() + delivered;
     namespace.run(REMOVAL + "table inet " + TABLE + " {\n" + body + "}\n", "nft", "-f", "-");
     parts.add(() -> namespace.run(REMOVAL, "nft", "-f", "-"));
@@ -116,7 +119,8 @@ final class Diversion implements AutoCloseable {
   private void removeRoutes() throws IOException {
     for (String family : families) {
       StringBuilder commands = new StringBuilder();
-      for (String line : namespace.run("", "ip", family, "rule", "show", "table", ROUTES).split("\n")) {
+      for (String line :
+          namespace.run("", "ip", family, "rule", "show", "table", ROUTES).split("\n")) {
         if (!line.isBlank()) {
           commands.append("rule del table " + ROUTES + "\n");
         }

@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.standalone;
 
 import dev.proxyproof.internal.capture.DnsListener;
+import dev.proxyproof.internal.capture.Namespace;
 import dev.proxyproof.internal.control.ControlServer;
 import dev.proxyproof.internal.control.Controlled;
 import dev.proxyproof.internal.control.Token;
@@ -14,12 +15,11 @@ import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.proxyproof.internal.capture.Namespace;
-import java.net.Socket;
 
 /** A standalone lab's ports, and its capture. The proxy and the API answer once it is open. */
 final class Listeners implements AutoCloseable {
@@ -99,7 +99,8 @@ final class Listeners implements AutoCloseable {
         listenForDns(further, port);
       } catch (IOException e) {
         // The machine's own resolver often has one of them, and no client is told of these.
-        System.getLogger("dev.proxyproof").log(System.Logger.Level.DEBUG, "no DNS on " + further, e);
+        System.getLogger("dev.proxyproof")
+            .log(System.Logger.Level.DEBUG, "no DNS on " + further, e);
       }
     }
     return port;
@@ -116,7 +117,11 @@ final class Listeners implements AutoCloseable {
     }
     try {
       return Plan.container(
-          Container.group(), proxyAddress.getPort(), dnsPort, control.port(), Container.resolvers());
+          Container.group(),
+          proxyAddress.getPort(),
+          dnsPort,
+          control.port(),
+          Container.resolvers());
     } catch (IOException e) {
       throw new CannotRun("--container needs Linux, with /proc mounted (" + e + ")", e);
     }

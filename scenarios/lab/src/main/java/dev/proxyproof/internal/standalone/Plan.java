@@ -28,7 +28,8 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
 
   /** Captures what other hosts route through this one. */
   static Plan gateway(List<String> interfaces) {
-    String names = interfaces.stream().map(name -> ", \"" + name + "\"").collect(Collectors.joining());
+    String names =
+        interfaces.stream().map(name -> ", \"" + name + "\"").collect(Collectors.joining());
     String watched = "{ \"lo\"" + names + " }";
     List<String> exempt = new ArrayList<>();
     exempt.add("iif lo ip daddr != " + Canary.TARGET);

@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-
 /** One journal of a standalone lab: where it is stored, its copy under --out, and its verdicts. */
 final class Recording implements AutoCloseable {
   private final StoredJournal stored;

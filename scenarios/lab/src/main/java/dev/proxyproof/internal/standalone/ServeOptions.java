@@ -63,7 +63,8 @@ public record ServeOptions(
       }
     }
     if (mode == Mode.CONTAINER && (bind != null || advertise != null)) {
-      throw new BadInput("with --container the proxy is proxy.lab.test; drop --bind and --advertise");
+      throw new BadInput(
+          "with --container the proxy is proxy.lab.test; drop --bind and --advertise");
     }
     if (advertise != null && advertise.isAnyLocalAddress()) {
       throw new BadInput("--advertise is the address that clients dial, so it is no wildcard");

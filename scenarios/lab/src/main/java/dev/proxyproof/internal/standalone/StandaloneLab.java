@@ -10,6 +10,7 @@ import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.Folder;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.InstallSettings;
 import dev.proxyproof.internal.scenario.Scenario;
@@ -29,7 +30,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import dev.proxyproof.internal.report.Outputs;
 
 /** A lab that runs until it is stopped, or until it can no longer record. */
 public final class StandaloneLab implements Controlled, AutoCloseable {

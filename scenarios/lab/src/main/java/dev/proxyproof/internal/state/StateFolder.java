@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.state;
 
-import java.security.PublicKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
@@ -19,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
+import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;

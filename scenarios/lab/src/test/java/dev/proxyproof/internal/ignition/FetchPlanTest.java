@@ -1,9 +1,13 @@
 package dev.proxyproof.internal.ignition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.check.Problem;
 import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,9 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.proxyproof.testing.Command;
 
 class FetchPlanTest {
   @ParameterizedTest
@@ -38,7 +39,13 @@ class FetchPlanTest {
     "x, http://localhost/, direct"
   })
   void appliesNoProxyAsGoDoes(String entry, String url, String route) throws Exception {
-    String config = config("'proxy':{'httpProxy':'http://p','httpsProxy':'http://p','noProxy':['" + entry + "']},'config':{'replace':{'source':'" + url + "'}}");
+    String config =
+        config(
+            "'proxy':{'httpProxy':'http://p','httpsProxy':'http://p','noProxy':['"
+                + entry
+                + "']},'config':{'replace':{'source':'"
+                + url
+                + "'}}");
 
     assertThat(routes(config, null, new Problems())).containsExactly(route);
   }
@@ -53,15 +60,19 @@ class FetchPlanTest {
     "httpsProxy, gs://b/k, 2.26, direct",
     "httpProxy, tftp://a.test/k, 2.26, direct"
   })
-  void warnsOfWhatAReleaseSendsAroundTheProxy(String key, String url, String release, String route) throws Exception {
-    String config = config("'proxy':{'" + key + "':'http://p'},'config':{'replace':{'source':'" + url + "'}}");
+  void warnsOfWhatAReleaseSendsAroundTheProxy(String key, String url, String release, String route)
+      throws Exception {
+    String config =
+        config("'proxy':{'" + key + "':'http://p'},'config':{'replace':{'source':'" + url + "'}}");
     Problems forRelease = new Problems();
     Problems forAny = new Problems();
 
     assertThat(routes(config, IgnitionRelease.parse(release), forRelease)).containsExactly(route);
     assertThat(forRelease.all()).hasSize(route.equals("direct") ? 1 : 0);
     routes(config, null, forAny);
-    assertThat(forAny.all()).singleElement().matches(problem -> !problem.fatal() && problem.cause().contains("around the proxy"));
+    assertThat(forAny.all())
+        .singleElement()
+        .matches(problem -> !problem.fatal() && problem.cause().contains("around the proxy"));
   }
 
   @Test
@@ -69,38 +80,102 @@ class FetchPlanTest {
     String inner = config("'config':{'merge':[{'source':'https://a.test/?signature=secret'}]}");
     Problems problems = new Problems();
 
-    assertThat(routes(config("'proxy':{'httpsProxy':'http://p'},'config':{'replace':{'source':'data:," + Urls.encode(inner) + "'}}"), null, problems)).containsExactly("direct");
-    assertThat(problems.all()).singleElement().extracting(Problem::cause).asString().contains("not inherited").doesNotContain("secret");
+    assertThat(
+            routes(
+                config(
+                    "'proxy':{'httpsProxy':'http://p'},'config':{'replace':{'source':'data:,"
+                        + Urls.encode(inner)
+                        + "'}}"),
+                null,
+                problems))
+        .containsExactly("direct");
+    assertThat(problems.all())
+        .singleElement()
+        .extracting(Problem::cause)
+        .asString()
+        .contains("not inherited")
+        .doesNotContain("secret");
   }
 
   @Test
   void refusesWhatIgnitionsOwnValidatorRefuses(@TempDir Path dir) throws Exception {
-    List<String> configs = new ArrayList<>(List.of("{}", "[]", "{\"ignition\":{\"version\":\"3.4.0\"}}", "{\"ignition\":{\"version\":\"2.2.0\"}}", "\ufeff" + config(""), config("") + "x"));
+    List<String> configs =
+        new ArrayList<>(
+            List.of(
+                "{}",
+                "[]",
+                "{\"ignition\":{\"version\":\"3.4.0\"}}",
+                "{\"ignition\":{\"version\":\"2.2.0\"}}",
+                "\ufeff" + config(""),
+                config("") + "x"));
     Stream.of(
-            "", "'proxy':{'httpProxy':''}", "'proxy':{'httpProxy':'p:3128'}", "'proxy':{'httpsProxy':'socks5://p'}", "'proxy':{'HTTPPROXY':'http://u:p@w@p'}",
-            "'proxy':{'httpProxy':'http://u:a#b@p'}", "'proxy':{'noProxy':['a','a']}", "'proxy':{'noProxy':'a'}", "'timeouts':{'httpTotal':'5'}", "'timeouts':{'httpTotal':1.5}",
-            "'config':{'merge':[{}]}", "'config':{'merge':[{'source':'http://a'},{'source':'http://a'}]}", "'config':{'merge':{'source':'http://a'}}", "'unknown':1")
+            "",
+            "'proxy':{'httpProxy':''}",
+            "'proxy':{'httpProxy':'p:3128'}",
+            "'proxy':{'httpsProxy':'socks5://p'}",
+            "'proxy':{'HTTPPROXY':'http://u:p@w@p'}",
+            "'proxy':{'httpProxy':'http://u:a#b@p'}",
+            "'proxy':{'noProxy':['a','a']}",
+            "'proxy':{'noProxy':'a'}",
+            "'timeouts':{'httpTotal':'5'}",
+            "'timeouts':{'httpTotal':1.5}",
+            "'config':{'merge':[{}]}",
+            "'config':{'merge':[{'source':'http://a'},{'source':'http://a'}]}",
+            "'config':{'merge':{'source':'http://a'}}",
+            "'unknown':1")
         .forEach(part -> configs.add(config(part)));
     Stream.of(
-            "'http://a_b/c d'", "'http://a b/'", "'http://a/%zz'", "'http://a:b/'", "'ftp://a/'", "'/local'", "'gs://b/k'", "'arn:aws:s3:::b/k'", "'s3://b/k?versionId='",
-            "'data:,a b'", "'data:,a%20b'", "'data:;base64,YQ'", "'data:;base64,YQ=='", "'data:a'", "'http://a','compression':'xz'", "'s3://b/k','httpHeaders':[{'name':'a','value':'b'}]",
-            "'http://a','httpHeaders':[{'value':'b'}]", "'http://a','verification':{'hash':'md5-00'}", "'http://a','verification':{'hash':'sha256-" + "0".repeat(64) + "'}", "'http://a','verification':{'hash':'sha512-00'}")
-        .forEach(source -> configs.add(("{'ignition':{'version':'3.3.0'},'storage':{'files':[{'path':'/f','contents':{'source':" + source + "}}]}}").replace('\'', '"')));
+            "'http://a_b/c d'",
+            "'http://a b/'",
+            "'http://a/%zz'",
+            "'http://a:b/'",
+            "'ftp://a/'",
+            "'/local'",
+            "'gs://b/k'",
+            "'arn:aws:s3:::b/k'",
+            "'s3://b/k?versionId='",
+            "'data:,a b'",
+            "'data:,a%20b'",
+            "'data:;base64,YQ'",
+            "'data:;base64,YQ=='",
+            "'data:a'",
+            "'http://a','compression':'xz'",
+            "'s3://b/k','httpHeaders':[{'name':'a','value':'b'}]",
+            "'http://a','httpHeaders':[{'value':'b'}]",
+            "'http://a','verification':{'hash':'md5-00'}",
+            "'http://a','verification':{'hash':'sha256-" + "0".repeat(64) + "'}",
+            "'http://a','verification':{'hash':'sha512-00'}")
+        .forEach(
+            source ->
+                configs.add(
+                    ("{'ignition':{'version':'3.3.0'},'storage':{'files':[{'path':'/f','contents':{'source':"
+                            + source
+                            + "}}]}}")
+                        .replace('\'', '"')));
 
     for (String config : configs) {
       Path file = Files.writeString(dir.resolve("config.ign"), config);
-      Command.Result real = Command.of(Needs.tool("ignition/usr/bin/ignition-validate"), file).run();
+      Command.Result real =
+          Command.of(Needs.tool("ignition/usr/bin/ignition-validate"), file).run();
       Problems problems = new Problems();
       routes(config, IgnitionRelease.parse("2.14"), problems);
-      assertThat(problems.errors().isEmpty()).as("%s%n%s%n%s", config, real, problems.all()).isEqualTo(real.exit() == 0);
+      assertThat(problems.errors().isEmpty())
+          .as("%s%n%s%n%s", config, real, problems.all())
+          .isEqualTo(real.exit() == 0);
     }
   }
 
   private static String config(String more) {
-    return ("{'ignition':{'version':'3.3.0'" + (more.isEmpty() ? "" : ",") + more + "}}").replace('\'', '"');
+    return ("{'ignition':{'version':'3.3.0'" + (more.isEmpty() ? "" : ",") + more + "}}")
+        .replace('\'', '"');
   }
 
-  private static List<String> routes(String config, IgnitionRelease release, Problems problems) throws Exception {
-    return FetchPlan.of(config.getBytes(UTF_8), Place.named("f"), release, problems).steps().stream().map(step -> step.way().proxy() == null ? "direct" : "proxy").toList();
+  private static List<String> routes(String config, IgnitionRelease release, Problems problems)
+      throws Exception {
+    return FetchPlan.of(config.getBytes(UTF_8), Place.named("f"), release, problems)
+        .steps()
+        .stream()
+        .map(step -> step.way().proxy() == null ? "direct" : "proxy")
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.install;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Place;
@@ -14,7 +16,6 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class InstallConfigTest {
   private static final String KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43);
@@ -88,10 +89,16 @@ class InstallConfigTest {
 
     assertThat(errors(text))
         .satisfiesExactly(
-            error -> assertThat(error).startsWith("f:6: sshKey: key 1 (ssh-ed25519, first)").contains("FIPS"),
-            error -> assertThat(error).startsWith("f:8: sshKey: key 2 (ssh-ed25519, cut@short): no key found"),
+            error ->
+                assertThat(error)
+                    .startsWith("f:6: sshKey: key 1 (ssh-ed25519, first)")
+                    .contains("FIPS"),
+            error ->
+                assertThat(error)
+                    .startsWith("f:8: sshKey: key 2 (ssh-ed25519, cut@short): no key found"),
             error -> assertThat(error).startsWith("f:9: sshKey: a comment"),
-            error -> assertThat(error).startsWith("f:14: ").contains("driver ipmi does not support"),
+            error ->
+                assertThat(error).startsWith("f:14: ").contains("driver ipmi does not support"),
             error -> assertThat(error).startsWith("f:15: ").contains("did you mean 'UEFI'?"));
     assertThat(errors(text.replace("\n", " \r\n"))).isEqualTo(errors(text));
   }
@@ -103,9 +110,19 @@ class InstallConfigTest {
     int second = 6 + (int) pem.lines().count();
 
     assertThat(errors(AWS + "additionalTrustBundle: |\n" + ("# Corp\n" + pem).indent(2))).isEmpty();
-    assertThat(errors(AWS + "additionalTrustBundle: |\n" + (pem + cut + pem).indent(2))).singleElement().asString().startsWith("f:" + second + ": ").contains("not a whole X.509");
-    assertThat(errors(AWS + "additionalTrustBundle: |+\n" + pem.indent(2) + "\n")).singleElement().asString().contains("a blank line follows");
-    assertThat(errors(AWS + "additionalTrustBundle: |\n" + pem.repeat(25).indent(2))).singleElement().asString().contains("AWS user data holds 16000");
+    assertThat(errors(AWS + "additionalTrustBundle: |\n" + (pem + cut + pem).indent(2)))
+        .singleElement()
+        .asString()
+        .startsWith("f:" + second + ": ")
+        .contains("not a whole X.509");
+    assertThat(errors(AWS + "additionalTrustBundle: |+\n" + pem.indent(2) + "\n"))
+        .singleElement()
+        .asString()
+        .contains("a blank line follows");
+    assertThat(errors(AWS + "additionalTrustBundle: |\n" + pem.repeat(25).indent(2)))
+        .singleElement()
+        .asString()
+        .contains("AWS user data holds 16000");
   }
 
   @ParameterizedTest
@@ -119,29 +136,53 @@ class InstallConfigTest {
         "vsphere: {}              | localhost"
       })
   void worksOutTheEffectiveNoProxyList(String platform, String added) {
-    String text = HEAD + "platform: {" + platform + "}\nproxy: {httpsProxy: 'http://p', noProxy: '.corp.test,localhost'}";
+    String text =
+        HEAD
+            + "platform: {"
+            + platform
+            + "}\nproxy: {httpsProxy: 'http://p', noProxy: '.corp.test,localhost'}";
     Set<String> expected = new TreeSet<>(List.of(added.split(" ")));
-    expected.addAll(List.of(".cluster.local", ".corp.test", ".svc", "10.0.0.0/16", "10.128.0.0/14", "127.0.0.1", "172.30.0.0/16", "api-int.prod.corp.test", "localhost"));
+    expected.addAll(
+        List.of(
+            ".cluster.local",
+            ".corp.test",
+            ".svc",
+            "10.0.0.0/16",
+            "10.128.0.0/14",
+            "127.0.0.1",
+            "172.30.0.0/16",
+            "api-int.prod.corp.test",
+            "localhost"));
 
-    assertThat(InstallConfig.read(text, Place.named("f"), new Problems()).effectiveNoProxy()).containsExactlyElementsOf(expected);
+    assertThat(InstallConfig.read(text, Place.named("f"), new Problems()).effectiveNoProxy())
+        .containsExactlyElementsOf(expected);
   }
 
   @Test
   void impliesAScenarioThatTheScenariosOwnKeysOverride() {
     String text = AWS + "proxy: {httpsProxy: 'http://ci:p%40ss@p:8080', noProxy: .corp.test}";
-    Scenario scenario = Definition.of(null, Node.of(Map.of("installConfig", Map.of("text", text), "run", Map.of("trust", "none")), Place.named("s"))).scenario();
+    Scenario scenario =
+        Definition.of(
+                null,
+                Node.of(
+                    Map.of("installConfig", Map.of("text", text), "run", Map.of("trust", "none")),
+                    Place.named("s")))
+            .scenario();
 
     assertThat(scenario.cloud().region()).isEqualTo("eu-west-1");
     assertThat(scenario.proxy().auth().password()).isEqualTo("p@ss");
     assertThat(scenario.run().noProxy()).contains(".corp.test", "169.254.169.254");
     assertThat(scenario.run().unset()).containsExactly("http_proxy", "HTTP_PROXY");
     assertThat(scenario.run().trust()).isEqualTo(RunSettings.Trust.NONE);
-    assertThat(scenario.cloud().userData().templateText()).contains("\"proxy\":{\"httpsProxy\":\"${proxy.url}\",\"noProxy\":[\".corp.test\"]}");
+    assertThat(scenario.cloud().userData().templateText())
+        .contains("\"proxy\":{\"httpsProxy\":\"${proxy.url}\",\"noProxy\":[\".corp.test\"]}");
   }
 
   private static List<String> errors(String text) {
     Problems problems = new Problems();
     InstallConfig.read(text, Place.named("f"), problems);
-    return problems.errors().stream().map(error -> error.summary() + "; " + error.remedy()).toList();
+    return problems.errors().stream()
+        .map(error -> error.summary() + "; " + error.remedy())
+        .toList();
   }
 }

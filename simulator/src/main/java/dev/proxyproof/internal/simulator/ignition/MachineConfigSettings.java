@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code machineConfig}. */
 public record MachineConfigSettings(
-    @Key(value = "The name or address that serves.", otherwise = MachineConfigSettings.DEFAULT_HOST) String host,
+    @Key(value = "The name or address that serves.", otherwise = MachineConfigSettings.DEFAULT_HOST)
+        String host,
     @Key(value = "A running cluster's server, or the bootstrap machine's.", otherwise = "cluster")
         Mode mode,
     @Key("Ignition configs by pool. Default: empty ones for master and worker.")
         Map<String, Content> pools,
-    @Key(value = "The newest config version that it serves.", otherwise = "3.5.0") String newestSpec,
+    @Key(value = "The newest config version that it serves.", otherwise = "3.5.0")
+        String newestSpec,
     @Key("Give the machine the pointer config of this pool as its user data.")
         @Nullable String pointer) {
 

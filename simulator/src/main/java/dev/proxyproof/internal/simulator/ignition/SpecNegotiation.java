@@ -42,7 +42,9 @@ final class SpecNegotiation {
       String version = parameter(entry, "version", "\\d{1,4}\\.\\d{1,4}\\.\\d{1,4}(?:-[\\w.]+)?");
       String q = parameter(entry, "q", "[01](?:\\.\\d{1,3})?");
       double quality = q == null ? 1 : Double.parseDouble(q);
-      if (entry.split(";", 2)[0].strip().equals(MEDIA_TYPE) && version != null && quality > bestQuality) {
+      if (entry.split(";", 2)[0].strip().equals(MEDIA_TYPE)
+          && version != null
+          && quality > bestQuality) {
         best = version;
         bestQuality = quality;
       }

@@ -1,9 +1,10 @@
 package dev.proxyproof.internal.simulator.ignition;
 
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.net.Endpoint;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,22 +19,26 @@ public final class Stubs {
    * @param authorities the URLs of certificates to trust
    * @param proxy the {@code ignition.proxy} section; empty for none
    */
-  public static String bootstrap(String source, List<String> authorities, Map<String, Object> proxy) {
+  public static String bootstrap(
+      String source, List<String> authorities, Map<String, Object> proxy) {
     return config(Map.of("replace", Map.of("source", source)), authorities, proxy);
   }
 
   /** A node's pointer to its pool. It has no proxy, as the server is inside the cluster. */
   public static String pointer(String host, String pool, String authority) {
-    String source = "https://" + new Endpoint(host, MachineConfigServer.TLS_PORT) + "/config/" + pool;
+    String source =
+        "https://" + new Endpoint(host, MachineConfigServer.TLS_PORT) + "/config/" + pool;
     return config(Map.of("merge", List.of(Map.of("source", source))), List.of(authority), Map.of());
   }
 
   /** A PEM certificate as a config names it. */
   public static String dataUrl(String pem) {
-    return "data:text/plain;charset=utf-8;base64," + Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
+    return "data:text/plain;charset=utf-8;base64,"
+        + Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
   }
 
-  private static String config(Object references, List<String> authorities, Map<String, Object> proxy) {
+  private static String config(
+      Object references, List<String> authorities, Map<String, Object> proxy) {
     Map<String, @Nullable Object> ignition = Json.object("version", "3.2.0", "config", references);
     if (!authorities.isEmpty()) {
       List<?> sources = authorities.stream().map(url -> Map.of("source", url)).toList();

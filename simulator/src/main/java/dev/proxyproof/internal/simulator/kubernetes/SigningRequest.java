@@ -25,12 +25,12 @@ import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x500.style.BCStyle;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
-import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.Extensions;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.jspecify.annotations.Nullable;
 
 /** A PKCS #10 request whose signature is good. */
@@ -65,8 +65,7 @@ record SigningRequest(X500Name subject, SubjectPublicKeyInfo key, List<GeneralNa
     ASN1ObjectIdentifier kind = key.getAlgorithm().getAlgorithm();
     String factory = kind.equals(X9ObjectIdentifiers.id_ecPublicKey) ? "EC" : kind.getId();
     signature.initVerify(
-        KeyFactory.getInstance(factory)
-            .generatePublic(new X509EncodedKeySpec(key.getEncoded())));
+        KeyFactory.getInstance(factory).generatePublic(new X509EncodedKeySpec(key.getEncoded())));
     signature.update(info.getEncoded());
     if (!signature.verify(request.getSignature().getOctets())) {
       throw new SignatureException("its signature does not fit its key");

@@ -35,7 +35,8 @@ final class Payload {
   Payload(Call call) {
     this.call = call;
     Request request = call.request();
-    statedHash = Objects.requireNonNullElse(request.header(SigV4.PAYLOAD_HASH), SigV4.UNSIGNED_PAYLOAD);
+    statedHash =
+        Objects.requireNonNullElse(request.header(SigV4.PAYLOAD_HASH), SigV4.UNSIGNED_PAYLOAD);
     boolean signedChunks = statedHash.startsWith("STREAMING-AWS4");
     if (!HASH_FORMS.matcher(statedHash).matches() || (signedChunks && call.signer() == null)) {
       throw Call.invalid(SigV4.PAYLOAD_HASH, "must be a SHA-256 in hex or name a kind of payload");
@@ -111,7 +112,9 @@ final class Payload {
     String actual = Digests.hex(sha256.digest());
     if (isHashed() && !actual.equalsIgnoreCase(statedHash)) {
       throw new AwsError(
-              400, "XAmzContentSHA256Mismatch", SigV4.PAYLOAD_HASH + " is not the hash of the body.")
+              400,
+              "XAmzContentSHA256Mismatch",
+              SigV4.PAYLOAD_HASH + " is not the hash of the body.")
           .with("ClientComputedContentSHA256", statedHash)
           .with("S3ComputedContentSHA256", actual);
     }

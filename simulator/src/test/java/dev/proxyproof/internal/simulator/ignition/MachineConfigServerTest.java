@@ -1,5 +1,8 @@
 package dev.proxyproof.internal.simulator.ignition;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
@@ -13,8 +16,6 @@ import java.time.Clock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MachineConfigServerTest {
   private static final String URL = "https://api-int.lab.test:22623";
@@ -44,10 +45,14 @@ class MachineConfigServerTest {
         "3.5.0 | IGN;version=4.0.0                          | 400"
       })
   void negotiatesTheVersion(String newest, String accept, String expected) throws Exception {
-    Response response = get("newestSpec: " + newest, "/config/worker", accept.replace("IGN", IGNITION));
+    Response response =
+        get("newestSpec: " + newest, "/config/worker", accept.replace("IGN", IGNITION));
 
     assertThat(response.status() + " " + text(response))
-        .isEqualTo(expected.equals("400") ? "400 " : "200 {\"ignition\":{\"version\":\"" + expected + "\"}}");
+        .isEqualTo(
+            expected.equals("400")
+                ? "400 "
+                : "200 {\"ignition\":{\"version\":\"" + expected + "\"}}");
   }
 
   @ParameterizedTest
@@ -63,25 +68,33 @@ class MachineConfigServerTest {
     "bootstrap, GET, /config/arbiter, 404"
   })
   void answersWithTheRealStatus(String mode, String method, String path, int status) {
-    assertThat(server("mode: " + mode).handle(Request.of(method, URL + path)).status()).isEqualTo(status);
+    assertThat(server("mode: " + mode).handle(Request.of(method, URL + path)).status())
+        .isEqualTo(status);
   }
 
   @Test
   void eachPortHasItsOwnScheme() {
     MachineConfigServer server = server("");
 
-    assertThat(server.handle(Request.of("GET", "http://api-int.lab.test:22624/healthz")).status()).isEqualTo(200);
-    assertThat(server.handle(Request.of("GET", "http://api-int.lab.test:22623/healthz")).status()).isEqualTo(400);
+    assertThat(server.handle(Request.of("GET", "http://api-int.lab.test:22624/healthz")).status())
+        .isEqualTo(200);
+    assertThat(server.handle(Request.of("GET", "http://api-int.lab.test:22623/healthz")).status())
+        .isEqualTo(400);
     assertThat(server.serves(new Endpoint("api-int.lab.test", 443))).isFalse();
     assertThat(server.serves(new Endpoint("other.test", 22623))).isFalse();
   }
 
   @Test
   void servesAPoolInTheShapeOfTheVersionAskedFor() throws Exception {
-    assertThat(text(get(POOL, "/config/infra", IGNITION + ";version=3.2.0"))).contains("\"3.2.0\"", "httpProxy", "merge").doesNotContain("filesystem");
-    assertThat(text(get(POOL, "/config/infra", "*/*"))).contains("\"append\"", "\"filesystem\":\"root\"").doesNotContain("httpProxy");
+    assertThat(text(get(POOL, "/config/infra", IGNITION + ";version=3.2.0")))
+        .contains("\"3.2.0\"", "httpProxy", "merge")
+        .doesNotContain("filesystem");
+    assertThat(text(get(POOL, "/config/infra", "*/*")))
+        .contains("\"append\"", "\"filesystem\":\"root\"")
+        .doesNotContain("httpProxy");
     assertThat(get(POOL, "/config/master", "*/*").status()).isEqualTo(500);
-    assertThat(get(POOL, "/config/broken", "*/*").reason()).contains("pools.broken is not a JSON object");
+    assertThat(get(POOL, "/config/broken", "*/*").reason())
+        .contains("pools.broken is not a JSON object");
   }
 
   private static Response get(String settings, String path, String accept) {
@@ -95,6 +108,11 @@ class MachineConfigServerTest {
   private static MachineConfigServer server(String settings) {
     return new MachineConfigServer(
         Binder.bind(settings, MachineConfigSettings.class),
-        new Surroundings(new Journal(), text -> text, new Authority("test"), () -> Path.of("unused"), Clock.systemUTC()));
+        new Surroundings(
+            new Journal(),
+            text -> text,
+            new Authority("test"),
+            () -> Path.of("unused"),
+            Clock.systemUTC()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.simulator.ironic;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.journal.Journal;
@@ -14,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -49,7 +50,8 @@ class IronicServiceTest {
           {'secure_boot':true}                      | available | invalid value: 'True'
           {'secure_boot':'True'}                    | available | invalid value: 'True'
           """)
-  void readsCapabilitiesOnlyAtDeployment(String capabilities, String end, String fault) throws Exception {
+  void readsCapabilitiesOnlyAtDeployment(String capabilities, String end, String fault)
+      throws Exception {
     enrol("'properties':{'capabilities':'boot_mode:bios,secure_boot:true'}");
     provision("manage");
     provision("provide");
@@ -58,7 +60,10 @@ class IronicServiceTest {
     Api.Answer deployment = provision("active");
 
     JsonValue node = api.get(NODE).body();
-    assertThat(Stream.of("provision_state", "boot_mode", "secure_boot").map(node::text).filter(s -> !s.isEmpty()))
+    assertThat(
+            Stream.of("provision_state", "boot_mode", "secure_boot")
+                .map(node::text)
+                .filter(s -> !s.isEmpty()))
         .containsExactly(end.split(" "));
     assertThat(deployment.status()).isEqualTo(fault == null ? 202 : 400);
     if (fault != null) {
@@ -73,21 +78,27 @@ class IronicServiceTest {
     for (String asked : List.of("1.71", "2.1", "1.0", "new")) {
       Response refused = bare.with(Microversion.HEADER, asked).get("/v1/nodes").response();
       assertThat(refused.status()).isEqualTo(406);
-      assertThat(refused.headers().first("X-OpenStack-Ironic-API-Maximum-Version")).isEqualTo("1.70");
+      assertThat(refused.headers().first("X-OpenStack-Ironic-API-Maximum-Version"))
+          .isEqualTo("1.70");
     }
     assertThat(bare.get("/v1").response().headers().first(Microversion.HEADER)).isEqualTo("1.1");
     assertThat(bare.get("/").body().text("default_version.version")).isEqualTo("1.70");
-    assertThat(bare.send("POST", "/v1/nodes", "{'driver':'ipmi','name':'a'}").status()).isEqualTo(406);
+    assertThat(bare.send("POST", "/v1/nodes", "{'driver':'ipmi','name':'a'}").status())
+        .isEqualTo(406);
 
     for (String version : List.of("1.10", "1.11")) {
       api = bare.with("OpenStack-API-Version", "compute 2.1, baremetal " + version);
       JsonValue node = api.send("POST", "/v1/nodes", "{'driver':'ipmi'}").body();
-      assertThat(node.text("provision_state")).isEqualTo(version.equals("1.10") ? "available" : "enroll");
+      assertThat(node.text("provision_state"))
+          .isEqualTo(version.equals("1.10") ? "available" : "enroll");
       assertThat(node.fields()).containsKey("name").doesNotContainKey("secure_boot");
     }
     enrol("'extra':{}");
     assertThat(provision("deploy").status()).isEqualTo(406);
-    assertThat(api.send("PUT", NODE + "/states/provision", "{'target':'active','configdrive':{}}").status()).isEqualTo(406);
+    assertThat(
+            api.send("PUT", NODE + "/states/provision", "{'target':'active','configdrive':{}}")
+                .status())
+        .isEqualTo(406);
   }
 
   @Test
@@ -118,7 +129,8 @@ class IronicServiceTest {
     assertThat(api.get(NODE).body().toString()).contains("******").doesNotContain("hunter2");
     assertThat(enrol("'extra':{}").status()).isEqualTo(409);
     assertThat(fault(api.get("/v1/nodes/other"))).isEqualTo("Node other could not be found.");
-    assertThat(fault(patch("replace", "/provision_state", "'active'"))).contains("internal attribute");
+    assertThat(fault(patch("replace", "/provision_state", "'active'")))
+        .contains("internal attribute");
     assertThat(fault(patch("replace", "/extra/none", "1"))).contains("non-existent object 'none'");
     assertThat(fault(patch("add", "/instance_info", "'text'"))).contains("not of type 'object'");
     assertThat(fault(patch("add", "/driver", "'magic'"))).contains("supports driver 'magic'");
@@ -130,8 +142,12 @@ class IronicServiceTest {
 
   @Test
   void deletesPortsWithTheirNode() throws Exception {
-    String port = "{'address':'52:54:00:AA:00:01','node_uuid':'" + enrol("'extra':{}").body().text("uuid") + "'}";
-    assertThat(api.send("POST", "/v1/ports", port).body().text("address")).isEqualTo("52:54:00:aa:00:01");
+    String port =
+        "{'address':'52:54:00:AA:00:01','node_uuid':'"
+            + enrol("'extra':{}").body().text("uuid")
+            + "'}";
+    assertThat(api.send("POST", "/v1/ports", port).body().text("address"))
+        .isEqualTo("52:54:00:aa:00:01");
     assertThat(api.send("POST", "/v1/ports", port).status()).isEqualTo(409);
     assertThat(api.get(NODE + "/ports").body().at("ports").items()).hasSize(1);
     assertThat(api.send("DELETE", NODE, "").status()).isEqualTo(204);
@@ -143,8 +159,16 @@ class IronicServiceTest {
     Api guarded = ironic("users: {ci: secret}");
     assertThat(guarded.get("/v1").status()).isEqualTo(200);
     assertThat(guarded.get("/v1/drivers").status()).isEqualTo(401);
-    assertThat(guarded.with("Authorization", "Basic Y2k6d3Jvbmc=").get("/v1/drivers").status()).isEqualTo(401);
-    assertThat(guarded.with("Authorization", "Basic Y2k6c2VjcmV0").get("/v1/drivers").body().at("drivers").items()).isNotEmpty();
+    assertThat(guarded.with("Authorization", "Basic Y2k6d3Jvbmc=").get("/v1/drivers").status())
+        .isEqualTo(401);
+    assertThat(
+            guarded
+                .with("Authorization", "Basic Y2k6c2VjcmV0")
+                .get("/v1/drivers")
+                .body()
+                .at("drivers")
+                .items())
+        .isNotEmpty();
   }
 
   private Api.Answer enrol(String fields) throws Exception {
@@ -156,7 +180,8 @@ class IronicServiceTest {
   }
 
   private Api.Answer patch(String op, String path, String value) throws Exception {
-    return api.send("PATCH", NODE, "[{'op':'%s','path':'%s','value':%s}]".formatted(op, path, value));
+    return api.send(
+        "PATCH", NODE, "[{'op':'%s','path':'%s','value':%s}]".formatted(op, path, value));
   }
 
   private static String fault(Api.Answer answer) {

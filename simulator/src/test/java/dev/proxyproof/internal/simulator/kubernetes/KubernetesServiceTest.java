@@ -1,5 +1,9 @@
 package dev.proxyproof.internal.simulator.kubernetes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.journal.Attempt;
@@ -17,6 +21,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.cert.X509Certificate;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,12 +32,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.security.cert.X509Certificate;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.pkcs.PKCSObjectIdentifiers;
 import org.bouncycastle.asn1.x509.Extension;
@@ -41,6 +40,7 @@ import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.pkcs.jcajce.JcaPKCS10CertificationRequestBuilder;
+import org.junit.jupiter.api.Test;
 
 class KubernetesServiceTest {
   private static final String CSRS = "/apis/certificates.k8s.io/v1/certificatesigningrequests";
@@ -69,8 +69,10 @@ class KubernetesServiceTest {
 
   @Test
   void signsWhatIsApprovedAndRecordsEachStep() throws Exception {
-    JsonValue forged = csr("a", "node-1", true).with("spec.username", "root").with("status.certificate", "eA==");
-    JsonValue created = api.with("Authorization", "Bearer system:node:node-1").send("POST", CSRS, forged).body();
+    JsonValue forged =
+        csr("a", "node-1", true).with("spec.username", "root").with("status.certificate", "eA==");
+    JsonValue created =
+        api.with("Authorization", "Bearer system:node:node-1").send("POST", CSRS, forged).body();
     assertThat(created.at("status").toString()).isEqualTo("{}");
     assertThat(created.text("spec.username")).isEqualTo("system:node:node-1");
     assertThat(created.texts("spec.groups")).contains("system:nodes");
@@ -79,14 +81,19 @@ class KubernetesServiceTest {
 
     assertThat(decide("a", "Approved").body().at("status.certificate").isAbsent()).isTrue();
 
-    String pem = new String(Base64.getDecoder().decode(api.get(CSRS + "/a").body().text("status.certificate")), UTF_8);
+    String pem =
+        new String(
+            Base64.getDecoder().decode(api.get(CSRS + "/a").body().text("status.certificate")),
+            UTF_8);
     X509Certificate issued = Pem.certificate(Pem.read("CERTIFICATE", pem));
     issued.verify(authority.certificate().getPublicKey());
     assertThat(issued.getPublicKey()).isEqualTo(keys.getPublic());
     assertThat(issued.getSubjectAlternativeNames()).containsExactly(List.of(2, "node-1"));
     assertThat(issued.getExtendedKeyUsage()).containsExactly("1.3.6.1.5.5.7.3.1");
     assertThat(api.get(NODES + "/node-1/proxy/healthz").status()).isEqualTo(200);
-    assertThat(steps).containsExactly("node-1 serving-csr", "node-1 registered", "node-1 approved", "node-1 issued");
+    assertThat(steps)
+        .containsExactly(
+            "node-1 serving-csr", "node-1 registered", "node-1 approved", "node-1 issued");
   }
 
   @Test
@@ -94,13 +101,16 @@ class KubernetesServiceTest {
     api.send("POST", CSRS, csr("denied", "node-1", false));
     decide("denied", "Denied");
     assertThat(decide("denied", "Approved").status()).isEqualTo(422);
-    api.send("POST", CSRS, csr("unfit", "node-1", true).with("spec.usages", List.of("client auth")));
+    api.send(
+        "POST", CSRS, csr("unfit", "node-1", true).with("spec.usages", List.of("client auth")));
     decide("unfit", "Approved");
-    api.send("POST", CSRS, csr("foreign", "node-1", false).with("spec.signerName", "example.com/own"));
+    api.send(
+        "POST", CSRS, csr("foreign", "node-1", false).with("spec.signerName", "example.com/own"));
     decide("foreign", "Approved");
     api.send("POST", CSRS, csr("sly", "node-1", false));
     assertThat(api.send("PUT", CSRS + "/sly", decision("sly", "Approved")).status()).isEqualTo(200);
-    assertThat(api.send("PUT", CSRS + "/sly/status", decision("sly", "Approved")).status()).isEqualTo(422);
+    assertThat(api.send("PUT", CSRS + "/sly/status", decision("sly", "Approved")).status())
+        .isEqualTo(422);
 
     assertThat(conditions()).containsExactly("Denied", "Approved", "Pending", "Approved,Failed");
   }
@@ -108,7 +118,10 @@ class KubernetesServiceTest {
   @Test
   void aRefusedOrPretendedRequestIsNotANodeAsking() throws Exception {
     JsonValue good = csr("a", "node-1", false);
-    byte[] damaged = Pem.read("CERTIFICATE REQUEST", new String(Base64.getDecoder().decode(good.text("spec.request")), UTF_8));
+    byte[] damaged =
+        Pem.read(
+            "CERTIFICATE REQUEST",
+            new String(Base64.getDecoder().decode(good.text("spec.request")), UTF_8));
     damaged[damaged.length - 1] ^= 1;
     for (JsonValue bad :
         List.of(
@@ -119,7 +132,9 @@ class KubernetesServiceTest {
             good.with("spec.usages", null),
             good.with("spec.expirationSeconds", 599),
             good.with("metadata.name", "a/b"))) {
-      assertThat(api.send("POST", CSRS, bad).body().text("reason")).as("%s", bad).isEqualTo("Invalid");
+      assertThat(api.send("POST", CSRS, bad).body().text("reason"))
+          .as("%s", bad)
+          .isEqualTo("Invalid");
     }
     assertThat(api.send("POST", CSRS, "[]").status()).isEqualTo(400);
     assertThat(api.send("POST", CSRS, new byte[(1 << 20) + 1]).status()).isEqualTo(413);
@@ -135,15 +150,19 @@ class KubernetesServiceTest {
   @Test
   void detectsConflicts() throws Exception {
     api.send("POST", CSRS, csr("a", "node-1", false));
-    assertThat(api.send("POST", CSRS, csr("a", "node-2", false)).body().text("reason")).isEqualTo("AlreadyExists");
+    assertThat(api.send("POST", CSRS, csr("a", "node-2", false)).body().text("reason"))
+        .isEqualTo("AlreadyExists");
     JsonValue stale = decision("a", "Approved").with("metadata.resourceVersion", "1");
-    assertThat(api.send("PUT", CSRS + "/a/approval", stale).body().text("reason")).isEqualTo("Conflict");
+    assertThat(api.send("PUT", CSRS + "/a/approval", stale).body().text("reason"))
+        .isEqualTo("Conflict");
     assertThat(steps).containsExactly("node-1 client-csr");
   }
 
   @Test
   void approvesOnlyTheExpectedNodesByItself() throws Exception {
-    api = cluster("{approval: auto, nodes: [node-1], tokens: {boot: bootstrapper, own: 'system:node:node-1'}}");
+    api =
+        cluster(
+            "{approval: auto, nodes: [node-1], tokens: {boot: bootstrapper, own: 'system:node:node-1'}}");
     assertThat(api.get("/healthz").status()).isEqualTo(200);
     assertThat(api.get(CSRS).status()).isEqualTo(401);
     assertThat(api.with("Authorization", "Bearer guess").get("/apis").status()).isEqualTo(401);
@@ -153,12 +172,16 @@ class KubernetesServiceTest {
     api.send("POST", CSRS, csr("c", "node-1", true));
     api.with("Authorization", "Bearer own").send("POST", CSRS, csr("d", "node-1", true));
 
-    assertThat(conditions()).containsExactly("Approved,Issued", "Pending", "Pending", "Approved,Issued");
+    assertThat(conditions())
+        .containsExactly("Approved,Issued", "Pending", "Pending", "Approved,Issued");
   }
 
   @Test
   void theBetaVersionPicksTheSigner() throws Exception {
-    JsonValue given = csr("", "node-1", false).with("spec.signerName", null).with("metadata.generateName", "csr-");
+    JsonValue given =
+        csr("", "node-1", false)
+            .with("spec.signerName", null)
+            .with("metadata.generateName", "csr-");
     JsonValue created = api.send("POST", CSRS.replace("v1", "v1beta1"), given).body();
 
     assertThat(created.text("apiVersion")).endsWith("v1beta1");
@@ -170,7 +193,11 @@ class KubernetesServiceTest {
   @Test
   void aWatchWaitsForTheChangesThatItSelects() throws Exception {
     api.send("POST", CSRS, csr("a", "node-1", false));
-    Response watch = api.open("GET", CSRS + "?watch=true&sendInitialEvents=true&fieldSelector=metadata.name%3Da", new byte[0]);
+    Response watch =
+        api.open(
+            "GET",
+            CSRS + "?watch=true&sendInitialEvents=true&fieldSelector=metadata.name%3Da",
+            new byte[0]);
     BlockingQueue<String> events = new LinkedBlockingQueue<>();
     OutputStream lines =
         new ByteArrayOutputStream() {
@@ -180,18 +207,25 @@ class KubernetesServiceTest {
             reset();
           }
         };
-    FutureTask<Boolean> stream = new FutureTask<>(() -> { watch.body().source().writeTo(lines); return true; });
+    FutureTask<Boolean> stream =
+        new FutureTask<>(
+            () -> {
+              watch.body().source().writeTo(lines);
+              return true;
+            });
     new Thread(stream).start();
     try {
       assertThat(List.of(events.take(), events.take())).containsExactly("ADDED", "BOOKMARK");
       api.send("POST", CSRS, csr("b", "node-2", false));
       decide("a", "Approved");
       api.send("DELETE", CSRS + "/a", "");
-      assertThat(List.of(events.take(), events.take(), events.take())).containsExactly("MODIFIED", "MODIFIED", "DELETED");
+      assertThat(List.of(events.take(), events.take(), events.take()))
+          .containsExactly("MODIFIED", "MODIFIED", "DELETED");
     } finally {
       stream.cancel(true);
     }
-    assertThat(api.get(CSRS + "?watch=1&resourceVersion=999").body().text("object.code")).isEqualTo("410");
+    assertThat(api.get(CSRS + "?watch=1&resourceVersion=999").body().text("object.code"))
+        .isEqualTo("410");
   }
 
   @Test
@@ -209,10 +243,27 @@ class KubernetesServiceTest {
     api.send("POST", NODES, "{'metadata':{'name':'a','labels':{'zone':'x'}}}");
     api.send("POST", NODES, "{'metadata':{'name':'b'}}");
     Map<String, String> cases =
-        Map.of("zone=x", "a", "zone!=x", "b", "zone", "a", "!zone", "b", "zone in (x,y),zone", "a", "zone notin (y)", "ab");
+        Map.of(
+            "zone=x",
+            "a",
+            "zone!=x",
+            "b",
+            "zone",
+            "a",
+            "!zone",
+            "b",
+            "zone in (x,y),zone",
+            "a",
+            "zone notin (y)",
+            "ab");
     for (Map.Entry<String, String> each : cases.entrySet()) {
-      List<JsonValue> found = api.get(NODES + "?labelSelector=" + Urls.encode(each.getKey())).body().at("items").items();
-      assertThat(found.stream().map(node -> node.text("metadata.name")).collect(Collectors.joining()))
+      List<JsonValue> found =
+          api.get(NODES + "?labelSelector=" + Urls.encode(each.getKey()))
+              .body()
+              .at("items")
+              .items();
+      assertThat(
+              found.stream().map(node -> node.text("metadata.name")).collect(Collectors.joining()))
           .as(each.getKey())
           .isEqualTo(each.getValue());
     }
@@ -222,9 +273,11 @@ class KubernetesServiceTest {
   @Test
   void tiesAnAttemptToANodeOnlyOnEvidence() {
     KubernetesSettings settings =
-        Binder.bind("nodes: [node-1, node-10, {name: far, address: 10.0.0.9}]", KubernetesSettings.class);
+        Binder.bind(
+            "nodes: [node-1, node-10, {name: far, address: 10.0.0.9}]", KubernetesSettings.class);
     assertThat(settings.nodeBehind(attempt(6443, "10.0.0.9", "kubelet"))).isEqualTo("far");
-    assertThat(settings.nodeBehind(attempt(6443, "10.0.0.1", "kubelet (node-10)"))).isEqualTo("node-10");
+    assertThat(settings.nodeBehind(attempt(6443, "10.0.0.1", "kubelet (node-10)")))
+        .isEqualTo("node-10");
     assertThat(settings.nodeBehind(attempt(6443, "10.0.0.1", "node-1 node-10"))).isNull();
     assertThat(settings.nodeBehind(attempt(6443, "10.0.0.1", "kubelet"))).isNull();
     assertThat(settings.nodeBehind(attempt(443, "10.0.0.9", "kubelet"))).isNull();
@@ -233,13 +286,31 @@ class KubernetesServiceTest {
   }
 
   private static Attempt attempt(int port, String client, String agent) {
-    return new Attempt(1, Instant.EPOCH, Attempt.Kind.TUNNEL, Route.PROXY, "api.cluster.test", port, null, null, null, 403,
-        Outcome.DENIED, null, null, client, null, agent, Map.of(), List.of());
+    return new Attempt(
+        1,
+        Instant.EPOCH,
+        Attempt.Kind.TUNNEL,
+        Route.PROXY,
+        "api.cluster.test",
+        port,
+        null,
+        null,
+        null,
+        403,
+        Outcome.DENIED,
+        null,
+        null,
+        client,
+        null,
+        agent,
+        Map.of(),
+        List.of());
   }
 
   /** The last column of {@code kubectl get csr}, by name. */
   private List<String> conditions() throws Exception {
-    JsonValue table = api.with("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").get(CSRS).body();
+    JsonValue table =
+        api.with("Accept", "application/json;as=Table;v=v1;g=meta.k8s.io").get(CSRS).body();
     return table.at("rows").items().stream().map(row -> row.texts("cells").get(5)).toList();
   }
 
@@ -248,7 +319,9 @@ class KubernetesServiceTest {
   }
 
   private static JsonValue decision(String name, String type) {
-    return JsonValue.object().with("metadata.name", name).with("status.conditions", List.of(Map.of("type", type)));
+    return JsonValue.object()
+        .with("metadata.name", name)
+        .with("status.conditions", List.of(Map.of("type", type)));
   }
 
   private JsonValue csr(String name, String node, boolean serving) throws Exception {
@@ -260,7 +333,10 @@ class KubernetesServiceTest {
           PKCSObjectIdentifiers.pkcs_9_at_extensionRequest,
           new Extensions(new Extension(Extension.subjectAlternativeName, false, names)));
     }
-    byte[] request = builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())).getEncoded();
+    byte[] request =
+        builder
+            .build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
+            .getEncoded();
     return JsonValue.object()
         .with("metadata.name", name)
         .with("spec.request", encode(request))
@@ -269,6 +345,7 @@ class KubernetesServiceTest {
   }
 
   private static String encode(byte[] der) {
-    return Base64.getEncoder().encodeToString(Pem.write("CERTIFICATE REQUEST", der).getBytes(UTF_8));
+    return Base64.getEncoder()
+        .encodeToString(Pem.write("CERTIFICATE REQUEST", der).getBytes(UTF_8));
   }
 }

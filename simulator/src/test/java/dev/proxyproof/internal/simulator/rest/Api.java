@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.simulator.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.http.Refusal;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
@@ -11,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Calls a JSON API without sockets. */
 public record Api(Service service, String base, List<String> headers) {
@@ -36,7 +37,8 @@ public record Api(Service service, String base, List<String> headers) {
 
   /** Single quotes in the body stand for double ones. */
   public Answer send(String method, String path, Object body) throws Exception {
-    byte[] bytes = body instanceof byte[] raw ? raw : body.toString().replace('\'', '"').getBytes(UTF_8);
+    byte[] bytes =
+        body instanceof byte[] raw ? raw : body.toString().replace('\'', '"').getBytes(UTF_8);
     Response response = open(method, path, bytes);
     String text = new String(response.body().bytes(), UTF_8);
     return new Answer(response, text.startsWith("{") ? JsonValue.parse(text) : new JsonValue(text));
@@ -45,7 +47,8 @@ public record Api(Service service, String base, List<String> headers) {
   /** The response with its body unread. */
   public Response open(String method, String path, byte[] body) throws Exception {
     try {
-      return service.handle(Request.of(method, base + path, headers.toArray(String[]::new)).withBody(body));
+      return service.handle(
+          Request.of(method, base + path, headers.toArray(String[]::new)).withBody(body));
     } catch (Refusal refusal) {
       return refusal.response();
     }

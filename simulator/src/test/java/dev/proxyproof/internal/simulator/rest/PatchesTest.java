@@ -1,10 +1,10 @@
 package dev.proxyproof.internal.simulator.rest;
 
-import dev.proxyproof.internal.config.BadInput;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxyproof.internal.config.BadInput;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
