@@ -13,7 +13,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.EpollDatagramChannel;
-import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollIoHandle;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -61,7 +61,7 @@ public final class DnsListener implements AutoCloseable {
   }
 
   private void bind(InetSocketAddress address) throws IOException {
-    boolean epoll = ((IoEventLoopGroup) group).isIoType(EpollIoHandler.class);
+    boolean epoll = ((IoEventLoopGroup) group).isCompatible(EpollIoHandle.class);
     streams(epoll ? new EpollServerSocketChannel() : new NioServerSocketChannel(), address);
     datagrams(
         epoll ? new EpollDatagramChannel() : new NioDatagramChannel(),
