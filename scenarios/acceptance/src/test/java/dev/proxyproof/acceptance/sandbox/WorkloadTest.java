@@ -66,7 +66,7 @@ class WorkloadTest {
               "1234",
               dir.toRealPath().toString(),
               "<${workdir}><it's><><@s.yaml><--><café>",
-              "[] kept localhost,127.0.0.1,::1,169.254.169.254",
+              "[] kept localhost,127.0.0.1,::1,169.254.169.254,fd00:ec2::254",
               "hidden");
       assertThat(run.err()).startsWith("only-this\n");
     }

@@ -65,7 +65,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   @Nullable Duration timeout;
 
   private List<String> command = List.of();
-  private @Nullable Sandbox early;
+  private @Nullable Sandbox sandbox;
 
   @Override
   public void command(List<String> words) {
@@ -81,12 +81,12 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     }
     try (Interruption interruption = Interruption.watch()) {
       // Its helper JVM then starts while this one reads the scenario.
-      early = command.isEmpty() ? null : Sandbox.prepare();
+      sandbox = command.isEmpty() ? null : Sandbox.prepare();
       try {
         return runAll(interruption);
       } finally {
-        if (early != null) {
-          early.close();
+        if (sandbox != null) {
+          sandbox.close();
         }
       }
     }
@@ -169,8 +169,9 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   }
 
   private Sandbox sandbox() {
-    Sandbox next = early == null ? Sandbox.prepare() : early;
-    early = null;
-    return next;
+    if (sandbox == null) {
+      sandbox = Sandbox.prepare();
+    }
+    return sandbox;
   }
 }

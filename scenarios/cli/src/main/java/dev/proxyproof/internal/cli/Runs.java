@@ -2,6 +2,7 @@ package dev.proxyproof.internal.cli;
 
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Durations;
+import dev.proxyproof.internal.fetch.FetchStage;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.lab.CannotRun;
@@ -73,13 +74,12 @@ final class Runs {
    * Shows attempts as they happen, and leaves printing the verdict to the caller.
    *
    * @param out where the files go; null for none
-   * @param sandbox asked for one when the workload needs it, which is then closed here
+   * @param sandbox asked when the workload needs it; the caller closes it after the last case
    */
   Verdict run(Definition definition, @Nullable Path out, Supplier<Sandbox> sandbox) {
     if (isSandboxed(definition)) {
-      try (Sandbox prepared = sandbox.get()) {
-        return judge(definition, out, (lab, stop) -> inSandbox(prepared, lab, stop));
-      }
+      Sandbox prepared = sandbox.get();
+      return judge(definition, out, (lab, stop) -> inSandbox(prepared, lab, stop));
     }
     return judge(definition, out, Runs::elsewhere);
   }
@@ -117,6 +117,10 @@ final class Runs {
   }
 
   private static void elsewhere(LabCore lab, Supplier<Entry.@Nullable Stop> stop) {
+    if (lab.scenario().run().ignition() != null) {
+      FetchStage.run(lab, System.err::println, stop);
+      return;
+    }
     throw new CannotRun("this build runs only commands; give one after '--'");
   }
 
@@ -129,7 +133,7 @@ final class Runs {
       job.in(lab.workdir());
     }
     Sandbox.check(lab, job);
-    try (sandbox) {
+    try {
       lab.begin(Sandbox.PLACEMENT, true, sandbox.attach(lab), environment.settings(words));
       InstallSettings install = scenario.installConfig();
       if (install != null && !install.preflight(lab.journal())) {
@@ -146,6 +150,8 @@ final class Runs {
       }
 
       lab.end(result.exit(), result.stop());
+    } finally {
+      sandbox.detach();
     }
   }
 }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records every packet that enters a namespace, but for those exempted: TCP through a direct door,
@@ -28,10 +29,10 @@ public final class Capture implements AutoCloseable {
   private final List<Channel> doors;
   private final Sweeper sweeper;
 
-  private Capture(Namespace namespace, List<Channel> doors, Dials dials) {
+  private Capture(Namespace namespace, List<Channel> doors, Strays strays, Dials dials) {
     this.namespace = namespace;
     this.doors = doors;
-    Strays strays = new Strays(dials);
+
     sweeper =
         Sweeper.every(
             Duration.ofSeconds(1),
@@ -57,6 +58,18 @@ public final class Capture implements AutoCloseable {
   public static Capture start(
       LabCore lab, Namespace namespace, Dials dials, Door door, List<String> exempt)
       throws IOException {
+    return start(lab, namespace, dials, door, exempt, null);
+  }
+
+  /** With handshakes, the kernel also counts each TCP connection's first packet for them. */
+  public static Capture start(
+      LabCore lab,
+      Namespace namespace,
+      Dials dials,
+      Door door,
+      List<String> exempt,
+      @Nullable Handshakes handshakes)
+      throws IOException {
     List<Channel> doors = new ArrayList<>();
     try {
       doors.add(namespace.listen(lab.engine(), door, loopback("127.0.0.1")));
@@ -65,12 +78,13 @@ public final class Capture implements AutoCloseable {
       }
       boolean silent = lab.scenario().network().direct() == NetworkSettings.Direct.BLACKHOLE;
       int port6 = doors.size() > 1 ? port(doors.get(1)) : 0;
-      namespace.run(Rules.table(exempt, port(doors.get(0)), port6, silent), "nft", "-f", "-");
+      Rules rules = new Rules(silent, handshakes != null);
+      namespace.run(rules.table(exempt, port(doors.get(0)), port6), "nft", "-f", "-");
     } catch (IOException | RuntimeException e) {
       doors.forEach(each -> each.close().awaitUninterruptibly());
       throw e;
     }
-    return new Capture(namespace, doors, dials);
+    return new Capture(namespace, doors, new Strays(dials, handshakes), dials);
   }
 
   /** Containers often have IPv6 switched off. Should such a packet come, it is a blind spot. */

@@ -50,14 +50,22 @@ public final class Dials implements Door.Destinations {
     Dial dial = name(dialled);
     if (protocol.equals("udp")) {
       lab.engine().recordDatagram(dial, client);
-      return;
+    } else {
+      blocked(dial, protocol, client, "the lab does not carry this port or protocol");
     }
+  }
+
+  void recordUnfinished(InetSocketAddress dialled, String client) {
+    blocked(name(dialled), "tcp", client, "the handshake was never finished");
+  }
+
+  private void blocked(Dial dial, String protocol, @Nullable String client, String reason) {
     lab.journal()
         .append(
             new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
                 .target(dial.target())
                 .outcome(Outcome.BLOCKED)
-                .reason("the lab does not carry this port or protocol")
+                .reason(reason)
                 .clientAddress(client)
                 .detail(Detail.PROTOCOL, protocol)
                 .detail(Detail.ADDRESS, dial.address()));

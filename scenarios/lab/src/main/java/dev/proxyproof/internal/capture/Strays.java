@@ -17,41 +17,54 @@ final class Strays {
   private static final int MAX_REPEATS = 10;
 
   private final Dials dials;
-  private Map<List<String>, Long> counted = Map.of();
+  private final @Nullable Handshakes handshakes;
+  private Map<Element, Long> counted = Map.of();
   private long unnamed;
 
-  Strays(Dials dials) {
+  /** A set's key: source, target, protocol and, where there is one, port. */
+  private record Element(boolean syn, List<String> key) {}
+
+  Strays(Dials dials, @Nullable Handshakes handshakes) {
     this.dials = dials;
+    this.handshakes = handshakes;
   }
 
   /** Takes the output of {@code nft --json --numeric-protocol list table}. */
   void read(String listing) {
-    Map<List<String>, Long> now = new LinkedHashMap<>();
+    Map<Element, Long> now = new LinkedHashMap<>();
     for (Node object : items(Json.parse(listing, Place.named("nft")), "nftables")) {
       for (Node element : items(object, "set", "elem")) {
         List<String> key =
             items(element, "elem", "val", "concat").stream().map(Strays::text).toList();
-        now.put(key, Long.parseLong(text(at(element, "elem", "counter", "packets"))));
+        boolean syn = text(at(object, "set", "name")).startsWith(Rules.SYNS);
+        now.put(
+            new Element(syn, key), Long.parseLong(text(at(element, "elem", "counter", "packets"))));
       }
       if (object.get("counter") != null) {
         overflow(Long.parseLong(text(at(object, "counter", "packets"))));
       }
     }
     now.forEach(
-        (key, packets) -> {
-          long before = counted.getOrDefault(key, 0L);
+        (element, packets) -> {
+          long before = counted.getOrDefault(element, 0L);
           // A smaller count belongs to an element that expired and came back.
-          record(key, packets < before ? packets : packets - before);
+          record(element, packets < before ? packets : packets - before);
         });
     counted = now;
   }
 
-  private void record(List<String> key, long packets) {
+  private void record(Element element, long packets) {
+    List<String> key = element.key();
     int port = key.size() > 3 ? Integer.parseInt(key.get(3)) : 0;
     InetSocketAddress dialled =
         new InetSocketAddress(Objects.requireNonNull(Hosts.literal(key.get(1))), port);
+    String client = Hosts.normalize(key.get(0));
     for (int i = 0; i < Math.min(packets, MAX_REPEATS); i++) {
-      dials.record(dialled, protocol(key.get(2)), Hosts.normalize(key.get(0)));
+      if (element.syn()) {
+        Objects.requireNonNull(handshakes).begun(dialled, client);
+      } else {
+        dials.record(dialled, protocol(key.get(2)), client);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.proxyproof.internal.sandbox;
 import dev.proxyproof.internal.capture.Capture;
 import dev.proxyproof.internal.capture.Dials;
 import dev.proxyproof.internal.capture.DnsListener;
+import dev.proxyproof.internal.capture.Handshakes;
 import dev.proxyproof.internal.capture.Namespace;
 import dev.proxyproof.internal.capture.Programs;
 import dev.proxyproof.internal.capture.Sweeper;
@@ -30,6 +31,7 @@ final class Doors implements AutoCloseable {
   private final Network network;
   private final Shape shape;
   private final Dials dials;
+  private final Handshakes handshakes;
   private final Resources resources = new Resources();
   private final List<String> blindSpots = new ArrayList<>(List.of(SOCKETS));
   private @Nullable Capture capture;
@@ -48,13 +50,14 @@ final class Doors implements AutoCloseable {
     this.network = network;
     shape = Shape.of(lab.scenario());
     dials = new Dials(lab, Vantage.ENCLOSED);
+    handshakes = new Handshakes(dials);
   }
 
   static Doors open(LabCore lab, Network network) {
     Doors doors = new Doors(lab, network);
     try {
       doors.listen();
-      network.sockets.close();
+
       return doors;
     } catch (IOException | InterruptedException e) {
       doors.close();
@@ -72,7 +75,7 @@ final class Doors implements AutoCloseable {
 
   private void listen() throws IOException, InterruptedException {
     Canary canary = new Canary(dials);
-    Door direct = new Door.Direct(canary);
+    Door direct = new Door.Direct(handshakes.answeredBy(canary));
     int proxyPort = Vantage.ENCLOSED.proxy().port();
     List<String> exempt = new ArrayList<>();
     exempt.add("iif lo ip saddr " + Network.GATEWAY + " tcp sport 9");
@@ -85,8 +88,7 @@ final class Doors implements AutoCloseable {
     if (lack != null) {
       captureServed(direct, lack);
     }
-    network.allowAnySource();
-    Canary.crossCable(network);
+    network.complete();
     canary.dial(network, lack == null ? 9 : 80);
     resources.add(
         DnsListener.start(lab, network.lab(), Vantage.ENCLOSED, Network.at(Network.DNS, 53)));
@@ -98,7 +100,7 @@ final class Doors implements AutoCloseable {
       return "nftables is not installed";
     }
     try {
-      capture = Capture.start(lab, network.lab(), dials, direct, exempt);
+      capture = Capture.start(lab, network.lab(), dials, direct, exempt, handshakes);
       resources.onClose(capture::abandon);
       return null;
     } catch (IOException e) {
@@ -118,8 +120,7 @@ final class Doors implements AutoCloseable {
     }
     Unserved.divert(network.near, ports, shape.proxy());
     unserved =
-        resources.add(
-            Sweeper.every(Duration.ofMillis(500), dials, new Unserved(network.near, dials)));
+        resources.add(Sweeper.every(Duration.ofMillis(500), dials, new Unserved(network, dials)));
     blindSpots.add("the port of some direct traffic other than TCP to " + ports + ", as " + lack);
   }
 
@@ -133,6 +134,11 @@ final class Doors implements AutoCloseable {
     return lab.equals(next)
         && shape.equals(Shape.of(next.scenario()))
         && (capture != null || !used);
+  }
+
+  /** Whether another lab may have the network next. Without nftables its routes were changed. */
+  boolean leavesNetworkClean() {
+    return capture != null;
   }
 
   List<String> blindSpots() {
@@ -149,6 +155,7 @@ final class Doors implements AutoCloseable {
       unserved.now();
     }
     lab.engine().drain();
+    handshakes.recordUnanswered();
   }
 
   @Override

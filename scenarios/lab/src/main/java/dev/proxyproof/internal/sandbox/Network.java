@@ -52,6 +52,7 @@ final class Network implements AutoCloseable {
   final Holder near;
   final RemoteSockets sockets;
   private final Resources resources;
+  private boolean complete;
 
   private Network(Resources resources) throws IOException {
     this.resources = resources;
@@ -105,9 +106,13 @@ final class Network implements AutoCloseable {
     }
   }
 
-  /** Comes last, since the kernel takes no gateway that counts as local. */
-  void allowAnySource() throws IOException {
-    near.ip("-4", "route add local default dev lo table local\n");
+  /** Lets the workload bind any address, and proves the cable. No gateway can be added after it. */
+  void complete() throws IOException {
+    if (!complete) {
+      near.ip("-4", "route add local default dev lo table local\n");
+      Canary.crossCable(this);
+      complete = true;
+    }
   }
 
   Namespace lab() {

@@ -28,6 +28,11 @@ final class RemoteSockets implements Namespace.Sockets, AutoCloseable {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx32m"));
+    // The launcher's archive of classes spares this JVM most of its start.
+    String archive = System.getProperty("proxyproof.classArchive");
+    if (archive != null) {
+      command.add("-XX:SharedArchiveFile=" + archive);
+    }
     // Netty unpacks its library there, and a killed JVM would leave it behind anywhere else.
     command.add("-Djava.io.tmpdir=" + folder.toAbsolutePath());
     command.addAll(List.of("-cp", classPath(), SocketMaker.class.getName()));

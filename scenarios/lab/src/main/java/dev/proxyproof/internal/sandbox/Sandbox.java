@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs commands, one at a time, in a network whose only neighbour is a lab. The caller brackets
- * them with the lab's {@code begin} and {@code end}, and closes this before the lab.
+ * them with the lab's {@code begin} and {@code end}, and detaches or closes this before the lab.
  */
 public final class Sandbox implements AutoCloseable {
   public static final String PLACEMENT = "sandbox";
@@ -80,12 +80,14 @@ public final class Sandbox implements AutoCloseable {
 
   private Doors doors(LabCore lab) {
     if (doors == null || !doors.canServe(lab)) {
+      detach();
       if (spent) {
         close();
         network = build();
       }
       spent = true;
       doors = Doors.open(lab, network());
+      spent = !doors.leavesNetworkClean();
     }
     return doors;
   }
@@ -135,12 +137,17 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
-  @Override
-  public synchronized void close() {
+  /** Lets go of the lab, and keeps the namespaces for the next one. */
+  public synchronized void detach() {
     if (doors != null) {
       doors.close();
       doors = null;
     }
+  }
+
+  @Override
+  public synchronized void close() {
+    detach();
     spent = true;
     Network made = network.exceptionally(failure -> null).join();
     if (made != null) {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Notices, without nftables, what goes to ports that the lab does not listen on. Only served ports
@@ -24,14 +25,20 @@ import java.util.Set;
 final class Unserved implements Sweeper.Sweep {
   private static final String CONNECTED = "01";
   private static final String SYN_SENT = "02";
+  private static final String REMEDY =
+      "install nftables (sudo apt install nftables), on a kernel with nft_tproxy";
 
   private final Holder near;
+  private final Holder far;
   private final Dials dials;
   private final Set<InetAddress> noticed = new HashSet<>();
   private final Set<String> sockets = new HashSet<>();
 
-  Unserved(Holder near, Dials dials) {
-    this.near = near;
+  private boolean reportedLoss;
+
+  Unserved(Network network, Dials dials) {
+    near = network.near;
+    far = network.far;
     this.dials = dials;
   }
 
@@ -77,6 +84,21 @@ final class Unserved implements Sweeper.Sweep {
         record(asked);
       }
     }
+    if (!reportedLoss && lostHandshakes()) {
+      reportedLoss = true;
+      dials.blindSpot(
+          "some connections ended before the lab could take them, and only nftables can name those",
+          REMEDY);
+    }
+  }
+
+  /** The kernel counts what a full queue dropped, and what the client reset half-way. */
+  private boolean lostHandshakes() throws IOException {
+    List<String> lines = Files.readAllLines(Path.of("/proc/" + far.pid() + "/net/netstat"));
+    List<String> names = List.of(lines.get(0).split(" "));
+    String[] counts = lines.get(1).split(" ");
+    return Stream.of("ListenDrops", "EmbryonicRsts")
+        .anyMatch(name -> !counts[names.indexOf(name)].equals("0"));
   }
 
   /** The groups that a kernel writes to on its own: routers, listener reports, solicited nodes. */
@@ -101,7 +123,7 @@ final class Unserved implements Sweeper.Sweep {
     if (first) {
       dials.blindSpot(
           "the workload sent direct traffic whose ports and protocols only nftables can tell",
-          "install nftables (sudo apt install nftables), on a kernel with nft_tproxy");
+          REMEDY);
     }
   }
 
