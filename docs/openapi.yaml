@@ -55,9 +55,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [variables, files]
+                required: [variables, command, files]
                 properties:
                   variables: {type: object, additionalProperties: {type: string}}
+                  command:
+                    description: The scenario's `run.command`, expanded.
+                    type: array
+                    items: {type: string}
                   files:
                     description: Content by the path that the variables use.
                     type: object

@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -89,20 +90,33 @@ public final class ControlClient {
     if (last < 0) {
       throw notALab();
     }
-    long seen = after;
+    AtomicLong seen = new AtomicLong(after);
+    boolean whole = read(answer, sink.andThen(entry -> seen.set(entry.seq())));
+    if (!whole || seen.get() < last) {
+      throw cut(seen.get(), last);
+    }
+  }
+
+  /** Hands over every entry as it is written, until the lab ends or is reset. */
+  public void follow(Consumer<Entry> sink) {
+    if (!read(call("GET", "/v1/journal/stream?follow=true", null), sink)) {
+      throw away(new EOFException("its journal broke off"));
+    }
+  }
+
+  /** False when the answer broke off. An idle lab sends empty lines, so no read times out. */
+  private boolean read(HttpURLConnection answer, Consumer<Entry> sink) {
     Place place = Place.named(base + "/v1/journal");
     try (BufferedReader lines =
         new BufferedReader(new InputStreamReader(answer.getInputStream(), UTF_8))) {
       for (String line; (line = lines.readLine()) != null; ) {
-        Entry entry = EntryReader.parse(line, place);
-        seen = entry.seq();
-        sink.accept(entry);
+        if (!line.isEmpty()) {
+          sink.accept(EntryReader.parse(line, place));
+        }
       }
+      return true;
     } catch (IOException e) {
-      throw cut(seen, last);
-    }
-    if (seen < last) {
-      throw cut(seen, last);
+      return false;
     }
   }
 

@@ -7,8 +7,10 @@ import dev.proxyproof.internal.state.Disk;
 import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -58,6 +60,30 @@ final class ClientFiles {
       throw Disk.unwritable(folder, e);
     }
     return files;
+  }
+
+  /**
+   * Puts {@code run.files} into the folder {@code work}, and leaves what else is there.
+   *
+   * @param shared whether any user may change them, as a container's workload must
+   */
+  synchronized void writeWork(boolean shared) {
+    environment().writeFiles();
+    Path work = core.workdir();
+    try (Stream<Path> made = Files.walk(work)) {
+      for (Path from : made.toList()) {
+        Path to = folder.resolve("work").resolve(work.relativize(from));
+        if (!Files.isDirectory(from) || !Files.isDirectory(to, LinkOption.NOFOLLOW_LINKS)) {
+          Files.copy(from, to, StandardCopyOption.REPLACE_EXISTING);
+          if (shared) {
+            String mode = Files.isExecutable(from) ? "rwxrwxrwx" : "rw-rw-rw-";
+            Files.setPosixFilePermissions(to, PosixFilePermissions.fromString(mode));
+          }
+        }
+      }
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
+    }
   }
 
   /** A line for a POSIX shell. */

@@ -30,7 +30,8 @@ final class Diversion implements AutoCloseable {
   private static final String MARKED_RULE = "pref 70 fwmark " + Capture.MARK + " lookup " + ROUTES;
 
   /** After the main table, whose rule has preference 32766. */
-  private static final String LAST_RULE = "pref 40000 lookup " + ROUTES;
+  private static final String LAST_RULE =
+      "pref 40000 not fwmark " + Plan.NO_LAST_RESORT + " lookup " + ROUTES;
 
   private final Namespace namespace = Namespace.own();
   private final Parts parts = new Parts();
@@ -40,6 +41,7 @@ final class Diversion implements AutoCloseable {
   private final List<String> families;
   private final Capture capture;
   private long lost;
+  private volatile boolean keepRules;
 
   /** Loads the rules, in place of any that a killed lab left, and proves them. */
   Diversion(LabCore core, Plan plan) {
@@ -50,10 +52,12 @@ final class Diversion implements AutoCloseable {
       lock();
       families = hasIpv6() ? List.of("-4", "-6") : List.of("-4");
       loadTable();
-      parts.add(this::removeRoutes);
+      parts.add(() -> undo(this::removeRoutes));
       addRoutes();
-      capture =
-          parts.add(Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt()));
+      capture = Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt());
+      parts.add(capture::abandon);
+      Capture started = capture;
+      parts.add(() -> undo(started));
       prove();
     } catch (IOException | RuntimeException e) {
       try (parts) {
@@ -100,7 +104,7 @@ final class Diversion implements AutoCloseable {
             Plan.OPENING + " counter name delivered");
     String body = "counter taken {}\ncounter delivered {}\n" + plan.chains() + delivered;
     namespace.run(REMOVAL + "table inet " + TABLE + " {\n" + body + "}\n", "nft", "-f", "-");
-    parts.add(() -> namespace.run(REMOVAL, "nft", "-f", "-"));
+    parts.add(() -> undo(() -> namespace.run(REMOVAL, "nft", "-f", "-")));
   }
 
   private void addRoutes() throws IOException {
@@ -134,10 +138,21 @@ final class Diversion implements AutoCloseable {
   private void prove() throws IOException {
     for (String family : families) {
       String rules = namespace.run("", "ip", family, "rule", "show", "table", ROUTES);
-      if (!rules.contains("fwmark")) {
+      if (!rules.contains("fwmark 0x" + Integer.toHexString(Capture.MARK))) {
         throw new IOException("its routing rule is gone");
       }
       canary.fly(family.equals("-6"));
+    }
+  }
+
+  /** Leaves the rules in place at the end, where they drop all that they captured. */
+  void keepRules() {
+    keepRules = true;
+  }
+
+  private void undo(AutoCloseable rules) throws Exception {
+    if (!keepRules) {
+      rules.close();
     }
   }
 

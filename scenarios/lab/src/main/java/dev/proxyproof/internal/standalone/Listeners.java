@@ -138,6 +138,10 @@ final class Listeners implements AutoCloseable {
     } catch (IOException e) {
       throw Ports.refused("the proxy", proxyAddress, "--proxy-port", "--bind", e);
     }
+    if (diversion != null && options.mode() == ServeOptions.Mode.CONTAINER) {
+      // A workload that outlives the lab would otherwise leave by the container's interface.
+      diversion.keepRules();
+    }
     control.start(lab);
   }
 

@@ -18,7 +18,14 @@ import java.util.stream.Collectors;
  * @param lastResort whether a packet with no other route is captured too
  */
 record Plan(String chains, List<String> exempt, boolean lastResort, List<String> blindSpots) {
+  /**
+   * Keeps a route look-up from the last resort. For IPv6 the kernel would otherwise call every
+   * address local that has no other route.
+   */
+  static final int NO_LAST_RESORT = Capture.MARK + 2;
+
   private static final String MARKED = "meta mark " + Capture.MARK;
+  private static final String UNMARKED = "meta mark != " + Capture.MARK;
 
   /** The first packet of a captured connection. */
   static final String OPENING = MARKED + " tcp flags & (syn | ack) == syn";
@@ -71,9 +78,11 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
                 "ct direction reply accept",
                 "ct state new meta skgid " + group + " " + own.replace("mark", "mark set"),
                 own + " accept",
-                "fib daddr type local accept",
-                "meta l4proto igmp accept",
-                "icmpv6 type { 130-137, 143 } accept",
+                "meta mark set "
+                    + NO_LAST_RESORT
+                    + " fib daddr . mark type local meta mark set 0 accept",
+                "meta l4proto igmp meta mark set 0 accept",
+                "icmpv6 type { 130-137, 143 } meta mark set 0 accept",
                 "meta mark set " + Capture.MARK)
             // Before Docker's own rule for its resolver, which has priority -100.
             + chain("answer", "nat hook output priority -110", redirects.toArray(String[]::new))
@@ -82,7 +91,7 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
                 "filter hook output priority 0",
                 "ct direction reply accept",
                 own + " accept",
-                "fib daddr type local tcp dport " + controlPort + " reject with tcp reset",
+                UNMARKED + " tcp dport " + controlPort + " reject with tcp reset",
                 "ip daddr " + Container.DOCKER_RESOLVER + " reject")
             + chain(
                 "nothing_leaves",
@@ -90,7 +99,8 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
                 "oif != lo " + MARKED + " counter name taken drop");
     return new Plan(
         chains + COUNT_OPENINGS,
-        List.of("iif != lo", "fib daddr type local", own + " meta mark != " + Capture.MARK),
+        // What the answer chain has redirected keeps its mark.
+        List.of("iif != lo", UNMARKED, "ip daddr 127.0.0.0/8", "ip6 daddr ::1"),
         true,
         List.of("Unix sockets mounted into the workload", "processes in group " + group));
   }

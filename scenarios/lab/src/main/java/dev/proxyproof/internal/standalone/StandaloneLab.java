@@ -19,6 +19,7 @@ import dev.proxyproof.internal.state.StateFolder;
 import dev.proxyproof.internal.state.StoredJournal;
 import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.Verdict;
+import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -101,6 +102,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
 
   private synchronized void begin(Definition definition) {
     clientFiles.write();
+    clientFiles.writeWork(options.mode() == ServeOptions.Mode.CONTAINER);
     Path out = options.out();
     if (out != null) {
       outputs = Outputs.reportsOnly(out);
@@ -235,7 +237,8 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     clientFiles
         .write()
         .forEach((path, content) -> files.put(path, Base64.getEncoder().encodeToString(content)));
-    return Json.object("variables", clientFiles.environment().variables(), "files", files);
+    Environment given = clientFiles.environment();
+    return Json.object("variables", given.variables(), "command", given.command(), "files", files);
   }
 
   @Override
