@@ -16,6 +16,7 @@
     <module>scenarios/testcontainers</module>
     <module>scenarios/cli</module>
     <module>scenarios/jar</module>
+    <module>scenarios/benchmarks</module>
     <module>scenarios/acceptance</module>
   </modules>
 
