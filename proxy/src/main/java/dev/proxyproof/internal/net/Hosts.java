@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One spelling for each host, and the hosts that are special. */
 public final class Hosts {
+  static {
+    NettyDefaults.apply();
+  }
+
   private static final Set<String> METADATA =
       Set.of(
           "169.254.169.254",

@@ -9,13 +9,13 @@ import java.util.Map;
 final class Certificates {
   private static final int KEPT = 1024;
 
-  private record Subject(Authority issuer, List<String> names) {}
-
-  private final Map<Subject, Authority.Identity> recent = new LinkedHashMap<>(16, 0.75f, true);
+  /** By issuer and names. A record as the key would cost the first handshake its bootstrap. */
+  private final Map<Map.Entry<Authority, List<String>>, Authority.Identity> recent =
+      new LinkedHashMap<>(16, 0.75f, true);
 
   synchronized Authority.Identity of(Authority issuer, List<String> names) {
     Authority.Identity identity =
-        recent.computeIfAbsent(new Subject(issuer, names), subject -> issuer.server(names));
+        recent.computeIfAbsent(Map.entry(issuer, names), subject -> issuer.server(names));
     if (recent.size() > KEPT) {
       recent.remove(recent.keySet().iterator().next());
     }

@@ -19,7 +19,7 @@ final class Connections {
   private static final int QUIET_TURNS = 3;
 
   /** Enough for a full backlog, and a bound under load that never lets up. */
-  private static final int MAX_TURNS = 300;
+  private static final int MAX_TURNS = 2 * Limits.BACKLOG / AcceptBatch.SIZE;
 
   private final EventLoopGroup group;
   private final Set<Link> links = ConcurrentHashMap.newKeySet();

@@ -4,6 +4,8 @@ import dev.proxyproof.internal.fault.Faults;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Draft;
+import dev.proxyproof.internal.net.NettyDefaults;
+import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import io.netty.bootstrap.ServerBootstrap;
@@ -38,9 +40,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns the event loops, the listeners and their connections. */
 public final class Engine implements AutoCloseable {
+  static {
+    NettyDefaults.apply();
+  }
+
   private static final int LOOPS =
       Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
-  private static final int BACKLOG = 4096;
 
   private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
   private final EventLoopGroup group;
@@ -105,7 +110,8 @@ public final class Engine implements AutoCloseable {
         new ServerBootstrap()
             .group(group)
             .channelFactory(given)
-            .option(ChannelOption.SO_BACKLOG, BACKLOG)
+            .option(ChannelOption.SO_BACKLOG, Limits.BACKLOG)
+            .option(ChannelOption.RECVBUF_ALLOCATOR, new AcceptBatch())
             .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
             .childHandler(
                 new ChannelInitializer<Channel>() {
@@ -122,6 +128,12 @@ public final class Engine implements AutoCloseable {
     listeners.add(channel);
     channel.closeFuture().addListener(closed -> listeners.remove(channel));
     return channel;
+  }
+
+  /** Makes the CA and loads TLS on another thread, for a run that is likely to need them. */
+  public void prepareTls() {
+    Authority issuer = setup.authorities().lab();
+    workers.submit(() -> Handshake.warmUp(issuer));
   }
 
   /** Keeps the proxy from dialling this port of the lab's own machine, whatever is listed. */

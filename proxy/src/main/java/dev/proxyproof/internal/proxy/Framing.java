@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.proxy;
 
+import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.policy.Rejection;
-import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -11,7 +11,7 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
-import java.util.Date;
+import java.time.Instant;
 
 /** The headers that describe a response's own hop to the client. */
 final class Framing {
@@ -68,11 +68,10 @@ final class Framing {
   }
 
   /** The head of a response that the lab makes itself. */
-  @SuppressWarnings("JavaUtilDate") // Netty's formatter takes nothing else.
   static HttpResponse own(int status) {
     HttpResponse response =
         new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status));
-    response.headers().set("Date", DateFormatter.format(new Date()));
+    response.headers().set("Date", HttpDate.of(Instant.now()));
     return response;
   }
 }

@@ -69,6 +69,14 @@ final class Handshake extends X509ExtendedKeyManager {
     return engine;
   }
 
+  /** Does once what the first handshake would otherwise wait for. */
+  static SSLEngine warmUp(Authority issuer) throws GeneralSecurityException {
+    issuer.prepare();
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(new KeyManager[0], new TrustManager[0], null);
+    return context.createSSLEngine();
+  }
+
   SslHandler start(SSLEngine engine) {
     link.secure(this, intercepting);
     SslHandler handler = new SslHandler(engine);

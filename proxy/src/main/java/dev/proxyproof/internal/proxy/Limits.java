@@ -7,6 +7,7 @@ import java.time.Duration;
 final class Limits {
   static final int REQUEST_LINE = 32 << 10;
   static final int HEADER_SECTION = 64 << 10;
+  static final int BACKLOG = 4096;
   static final int SIMULATOR_CALLS = 2048;
   static final int HTTP2_STREAMS = 256;
   static final Duration IDLE = Duration.ofMinutes(15);

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.proxy;
 
+import dev.proxyproof.internal.net.NettyDefaults;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -21,15 +22,12 @@ import java.net.InetAddress;
 
 /** Epoll where it loads, since the sandbox needs it, and NIO everywhere else. */
 final class Transport {
+  static {
+    NettyDefaults.apply();
+  }
+
   private static final boolean EPOLL =
       System.getProperty("os.name").equals("Linux") && Epoll.isAvailable();
-
-  static {
-    // Netty would search the network interfaces for these, and warn where there is only loopback.
-    // In the published jar the names are relocated, so the user's own Netty is not touched.
-    System.getProperties().putIfAbsent("io.netty.machineId", "02:00:00:00:00:01");
-    System.getProperties().putIfAbsent("io.netty.processId", "1");
-  }
 
   private Transport() {}
 

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.tls;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.proxyproof.internal.net.Hosts;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -16,16 +18,20 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
 import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1Encoding;
 import org.bouncycastle.asn1.ASN1Integer;
+import org.bouncycastle.asn1.ASN1Primitive;
+import org.bouncycastle.asn1.BERTags;
 import org.bouncycastle.asn1.DERBitString;
+import org.bouncycastle.asn1.DEROctetString;
 import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
@@ -88,6 +94,12 @@ public final class Authority {
 
   public String pem() {
     return Pem.write(certificate());
+  }
+
+  /** Makes the keys now, and not at their first use. */
+  public void prepare() {
+    root();
+    serverKeys();
   }
 
   /** A server's identity for these names or addresses. All servers share one key. */
@@ -199,8 +211,15 @@ public final class Authority {
     return Pem.certificate(new DERSequence(parts).getEncoded(ASN1Encoding.DER));
   }
 
-  private static Time time(Instant instant) {
-    return new Time(Date.from(instant));
+  private static Time time(Instant instant) throws IOException {
+    // Bouncy Castle's own constructors load the JDK's locale data, which takes as long as the keys.
+    LocalDateTime utc = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 1, ZoneOffset.UTC);
+    String digits = utc.toString().replaceAll("\\..*|\\D", "") + "Z";
+    // RFC 5280 has two-digit years up to 2049.
+    boolean old = utc.getYear() < 2050;
+    byte[] der = new DEROctetString(digits.substring(old ? 2 : 0).getBytes(US_ASCII)).getEncoded();
+    der[0] = (byte) (old ? BERTags.UTC_TIME : BERTags.GENERALIZED_TIME);
+    return Time.getInstance(ASN1Primitive.fromByteArray(der));
   }
 
   private static X500Name name(String distinguished) {

@@ -62,6 +62,9 @@ public final class LabCore implements AutoCloseable {
     this.storage = storage;
     simulators = newSimulators();
     engine = new Engine(setup());
+    if (!scenario().s3().buckets().isEmpty()) {
+      engine.prepareTls();
+    }
   }
 
   public Definition definition() {

@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Definition(@Nullable String caseName, Node source, Scenario scenario) {
   /** Binds a document that has no {@code cases}. */
+  @SuppressWarnings("ReferenceEquality") // Comparing whole documents is slow in a cold JVM.
   public static Definition of(@Nullable String caseName, Node source) {
     Scenario scenario = Binder.bind(source, Scenario.class);
     Node derived = InstallSettings.derive(source, scenario);
-    if (!derived.equals(source)) {
+    if (derived != source) {
       scenario = Binder.bind(derived, Scenario.class);
     }
     Placeholders.check(derived, scenario);
