@@ -1,7 +1,7 @@
 """Uses google-auth's default chain, and prints what Google's own verifier makes of the result."""
 
 import google.auth
-from google.auth import compute_engine
+from google.auth.compute_engine import _metadata
 from google.auth.transport import requests
 from google.oauth2 import id_token
 
@@ -12,6 +12,5 @@ url = "https://storage.googleapis.com/download/storage/v1/b/infra/o/dir%2Fa%20b.
 print("python object", requests.AuthorizedSession(credentials).get(url).text)
 
 request = requests.Request()
-identity = compute_engine.IDTokenCredentials(request, "me", use_metadata_identity_endpoint=True)
-identity.refresh(request)
-print("python verified", id_token.verify_oauth2_token(identity.token, request, "me")["email"])
+identity = _metadata.get(request, "instance/service-accounts/default/identity?audience=me&format=full")
+print("python verified", id_token.verify_oauth2_token(identity, request, "me")["email"])

@@ -12,14 +12,17 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Files that outlive a killed lab: each is whole or absent, and only its owner can read it. */
@@ -31,6 +34,24 @@ public final class StateFiles {
   /** Makes a folder, and those that lead to it. */
   public static Path folder(Path path) throws IOException {
     return Files.createDirectories(path, permissions(path, "rwx------"));
+  }
+
+  /** What a folder holds; nothing when it is not there. */
+  public static List<Path> children(Path folder) throws IOException {
+    if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.toList();
+    }
+  }
+
+  /** Removes a file, or a folder with all that it holds. Links are not followed. */
+  public static void remove(Path path) throws IOException {
+    for (Path child : children(path)) {
+      remove(child);
+    }
+    Files.deleteIfExists(path);
   }
 
   /** Opens a new file for writing. */

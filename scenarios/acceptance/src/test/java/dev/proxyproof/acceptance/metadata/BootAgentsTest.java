@@ -25,7 +25,7 @@ class BootAgentsTest {
   @BeforeAll
   static void boot() throws Exception {
     Needs.tool("ignition");
-    Scripts.python("requests", "jinja2", "jsonpatch", "configobj");
+    Scripts.python("requests", "jinja2", "jsonpatch.py", "configobj");
     run =
         Run.of(
             dir,

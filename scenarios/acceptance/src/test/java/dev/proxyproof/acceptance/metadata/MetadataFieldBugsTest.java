@@ -2,89 +2,102 @@ package dev.proxyproof.acceptance.metadata;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.proxyproof.acceptance.Run;
-import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Public bug reports about instance credentials, each staged broken and then fixed. */
+/**
+ * Public bug reports about instance credentials, staged with boto3. Each broken case has a twin
+ * that differs only by the remedy which the verdict gave.
+ */
 class MetadataFieldBugsTest {
   private static final String METADATA = "169.254.169.254";
+  private static final String ROLE = "arn:aws:sts::123456789012:assumed-role/";
+  private static final String WORKER = ROLE + "worker/i-0123456789abcdef0\n";
 
-  @TempDir Path dir;
+  @TempDir static Path dir;
+  private static Run run;
 
-  /** aws/aws-sdk-kotlin#1315 and boto/boto#1146, both with boto3, which proxies metadata too. */
-  @Test
-  void proxiedMetadataFailsOrGivesTheProxysOwnRole() throws Exception {
-    Run run =
+  @BeforeAll
+  static void stage() throws Exception {
+    run =
         Run.of(
             dir,
             """
             cloud: {instance: {role: worker}}
+            run:
+              command: [sh, -c, '"$0" "$1" >"$CASE.out" 2>&1', "PYTHON", "SCRIPT"]
+              # A busy machine can take longer than boto3's one second.
+              env: {AWS_METADATA_SERVICE_TIMEOUT: 30}
             cases:
               denied:
-                run: {noProxy: [localhost], exit: nonzero}
+                run: {env: {CASE: denied}, noProxy: [localhost], exit: nonzero}
                 reproduces: [proxied-metadata]
               own-host:
                 proxy: {metadata: own-host}
-                run: {noProxy: [localhost]}
+                run: {env: {CASE: own-host}, noProxy: [localhost]}
                 reproduces: [proxied-metadata]
-              fixed:
+              exempted:
                 proxy: {metadata: own-host}
-            """,
-            "--",
-            Scripts.python("boto3"),
-            Scripts.folder().resolve("whoami.py"));
-
-    assertThat(run.exit()).as(run.err()).isZero();
-    assertThat(run.err()).contains("Unable to locate credentials");
-    assertThat(run.inCase("denied").errors()).containsExactly("proxied-metadata " + METADATA);
-    assertThat(run.inCase("own-host").errors()).containsExactly("proxied-metadata " + METADATA);
-    assertThat(run.inCase("fixed").errors()).isEmpty();
-    assertThat(run.out().lines())
-        .containsExactly(
-            "arn:aws:sts::123456789012:assumed-role/proxy-host/i-0fedcba9876543210",
-            "arn:aws:sts::123456789012:assumed-role/worker/i-0123456789abcdef0");
-  }
-
-  /** aws/aws-sdk-go#2972, with rclone, which is built on that SDK. */
-  @Test
-  void aTokenReplyLostToTheHopLimitCostsTimeoutsAndEndsInVersionOne() throws Exception {
-    Run run =
-        Run.of(
-            dir,
+                run: {env: {CASE: exempted}, noProxy: [localhost, 169.254.169.254]}
+              lost:
+                cloud: {aws: {hops: 2}}
+                run: {env: {CASE: lost, AWS_METADATA_SERVICE_TIMEOUT: 3}}
+                expect: [{host: 169.254.169.254, path: /latest/api/token, route: direct}]
+                reproduces: [not-completed]
+              raised:
+                cloud: {aws: {hops: 2, hopLimit: 2}}
+                run: {env: {CASE: raised}}
+                expect: [{host: 169.254.169.254, path: /latest/api/token, route: direct}]
             """
-            cloud: {aws: {hops: 2}}
-            s3: {buckets: {infra: {objects: {motd: "hello\\n"}}}}
-            run: {unset: [AWS_CA_BUNDLE]}
-            expect:
-              - {host: 169.254.169.254, path: /latest/api/token, route: direct}
-            cases:
-              broken: {reproduces: [not-completed]}
-              fixed: {cloud: {aws: {hopLimit: 2}}}
-            """,
-            "--",
-            Needs.program("rclone"),
-            "--config=/dev/null",
-            "cat",
-            ":s3,provider=AWS,env_auth=true:infra/motd");
-
+                .replace("PYTHON", Scripts.python("boto3"))
+                .replace("SCRIPT", Scripts.folder().resolve("whoami.py").toString()));
     assertThat(run.exit()).as(run.err()).isZero();
-    assertThat(run.out()).isEqualTo("hello\nhello\n");
-    assertThat(tokenRequests(run.inCase("broken")))
-        .hasSizeGreaterThan(1)
-        .containsOnly(
-            "fault the token reply is lost: the workload is 2 hops away, and the hop limit is 1");
-    assertThat(tokenRequests(run.inCase("fixed"))).containsExactly("served ");
   }
 
-  private static List<String> tokenRequests(Run run) throws IOException {
-    return run.attempts().stream()
-        .filter(entry -> entry.path("method").asText().equals("PUT"))
-        .map(entry -> entry.path("outcome").asText() + " " + entry.path("reason").asText())
-        .toList();
+  /** aws/aws-sdk-kotlin#1315. */
+  @Test
+  void credentialsFailWhenMetadataGoesToTheProxy() throws Exception {
+    assertThat(dir.resolve("denied.out")).content().contains("Unable to locate credentials");
+    assertThat(remedy("denied", "proxied-metadata"))
+        .contains("add \"" + METADATA + "\" to run.noProxy");
+    assertMended("exempted");
+  }
+
+  /** boto/boto#1146. */
+  @Test
+  void proxiedMetadataGivesTheRoleOfTheProxysOwnMachine() throws Exception {
+    assertThat(dir.resolve("own-host.out")).hasContent(ROLE + "proxy-host/i-0fedcba9876543210\n");
+    assertThat(remedy("own-host", "proxied-metadata"))
+        .contains("the proxy's machine", "add \"" + METADATA + "\" to run.noProxy");
+    assertMended("exempted");
+  }
+
+  /** aws/aws-sdk-go#2972: the client waits, and then gets by with IMDSv1. */
+  @Test
+  void theTokenReplyIsLostToTheHopLimit() throws Exception {
+    assertThat(dir.resolve("lost.out")).hasContent(WORKER);
+    assertThat(run.inCase("lost").attempts())
+        .filteredOn(entry -> entry.path("method").asText().equals("PUT"))
+        .extracting(entry -> entry.path("outcome").asText())
+        .containsOnly("fault");
+    assertThat(remedy("lost", "not-completed")).contains("cloud.aws.hopLimit: 2");
+    assertMended("raised");
+  }
+
+  /** The remedy of a case's only error, which must have this code. */
+  private static String remedy(String name, String code) throws IOException {
+    assertThat(run.inCase(name).errors()).containsExactly(code + " " + METADATA);
+    JsonNode finding = run.inCase(name).verdict().path("findings").path(0);
+    return finding.path("remedy").asText();
+  }
+
+  private static void assertMended(String name) throws IOException {
+    assertThat(run.inCase(name).verdict().path("passed").asBoolean()).isTrue();
+    assertThat(dir.resolve(name + ".out")).hasContent(WORKER);
   }
 }

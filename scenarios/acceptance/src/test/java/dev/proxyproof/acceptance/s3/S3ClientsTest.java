@@ -100,6 +100,7 @@ class S3ClientsTest {
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(run.out()).isEqualTo("hello\nhello\n");
     assertThat(run.inCase("broken").errors()).containsExactly("bypass sts.eu-west-3.amazonaws.com");
+    assertThat(run.inCase("broken").verdict().at("/findings/0/remedy").asText()).contains("STS");
     assertThat(run.inCase("fixed").errors()).isEmpty();
   }
 

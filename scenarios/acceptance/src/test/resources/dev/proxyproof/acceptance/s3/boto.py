@@ -81,7 +81,7 @@ def checksums():
 def presigned():
     version4 = boto3.client("s3", region_name="us-east-1", config=Config(signature_version="s3v4"))
     for client, mark in [(s3, "AWSAccessKeyId="), (version4, "X-Amz-Credential=")]:
-        where = {"Bucket": "infra", "Key": "signed " + mark}
+        where = {"Bucket": "infra", "Key": "signed " + mark[:3]}
         put = client.generate_presigned_url("put_object", {**where, "ContentType": "text/plain"})
         get = client.generate_presigned_url("get_object", {**where, "ResponseContentType": "a/b"})
         assert mark in put and fetch(put, b"sent") == b"" and fetch(get) == b"sent"

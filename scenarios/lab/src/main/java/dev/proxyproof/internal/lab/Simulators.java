@@ -28,7 +28,7 @@ public final class Simulators {
     this.surroundings = surroundings;
     clouds = new Clouds(() -> current.get().cloud(), iam, surroundings);
     s3 = new S3Service(scenario.s3(), scenario.cloud().awsRegion(), iam, surroundings);
-    lasting.addAll(clouds.services());
+
     lasting.add(s3);
     lasting.add(new StsService(iam, surroundings));
     if (scenario.machineConfig() != null) {
@@ -53,6 +53,7 @@ public final class Simulators {
   /** In order of precedence: what a scenario spells out under {@code web} comes first. */
   List<Service> services(Scenario scenario) {
     List<Service> services = new ArrayList<>(lasting);
+    services.addAll(0, clouds.services());
     services.add(0, new WebService(scenario.web(), surroundings));
     return List.copyOf(services);
   }

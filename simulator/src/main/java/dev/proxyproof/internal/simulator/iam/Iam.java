@@ -2,23 +2,17 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxyproof.internal.config.BadInput;
-import dev.proxyproof.internal.config.Key;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.StateFiles;
+import dev.proxyproof.internal.simulator.KeptSecret;
 import dev.proxyproof.internal.simulator.Surroundings;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.SecureRandom;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,28 +29,20 @@ public final class Iam {
 
   private final Supplier<IamSettings> settings;
   private final Surroundings surroundings;
-  private byte @Nullable [] master;
+  private final KeptSecret master;
 
   /** A key that a request names. */
   record Holder(String secret, Principal principal) {}
 
-  /** The file that keeps the master key. */
-  public record MasterKey(@Key(value = "32 bytes, in hex.", required = true) String key) {
-    public MasterKey {
-      if (!key.matches("[0-9a-f]{64}")) {
-        throw new BadInput("the key is not 32 bytes in hex");
-      }
-    }
-  }
-
   public Iam(Supplier<IamSettings> settings, Surroundings surroundings) {
     this.settings = settings;
     this.surroundings = surroundings;
+    master = new KeptSecret(surroundings, "iam/master-key.json");
   }
 
   /** New credentials for a session of a role. */
   public Credentials issue(String accountId, String role, String session, Duration life) {
-    String id = identifier("ASIA", random(16), 16);
+    String id = identifier("ASIA", master.derive("id " + UUID.randomUUID()), 16);
     Instant expiration = now().plus(life).truncatedTo(ChronoUnit.SECONDS);
     String claims =
         Stream.of(Long.toString(expiration.getEpochSecond()), accountId, role, session)
@@ -79,7 +65,7 @@ public final class Iam {
 
   /** Reads the master key, or makes it. Otherwise that waits for its first use. */
   public void load() {
-    master();
+    ownKeyId();
   }
 
   Instant now() {
@@ -128,46 +114,15 @@ public final class Iam {
   }
 
   private String ownKeyId() {
-    return identifier("AKIA", derive("own key"), 16);
+    return identifier("AKIA", master.derive("own key"), 16);
   }
 
   private String secret(String id) {
-    return Base64.getEncoder().encodeToString(derive("secret " + id)).substring(0, 40);
+    return Base64.getEncoder().encodeToString(master.derive("secret " + id)).substring(0, 40);
   }
 
   private String seal(String id, String claims) {
-    return Digests.hex(derive("token " + Urls.encode(id) + " " + claims));
-  }
-
-  private byte[] derive(String purpose) {
-    return Digests.hmacSha256(master(), purpose);
-  }
-
-  private synchronized byte[] master() {
-    if (master == null) {
-      Path file = surroundings.folder().get().resolve("iam").resolve("master-key.json");
-      master =
-          Files.exists(file)
-              ? HexFormat.of().parseHex(StateFiles.readRecord(file, MasterKey.class).key())
-              : newMaster(file);
-    }
-    return master;
-  }
-
-  private static byte[] newMaster(Path file) {
-    byte[] key = random(32);
-    try {
-      StateFiles.writeRecord(file, "key", Digests.hex(key));
-    } catch (IOException e) {
-      throw new UncheckedIOException(file + " cannot be written; free some space there", e);
-    }
-    return key;
-  }
-
-  private static byte[] random(int length) {
-    byte[] bytes = new byte[length];
-    new SecureRandom().nextBytes(bytes);
-    return bytes;
+    return Digests.hex(master.derive("token " + Urls.encode(id) + " " + claims));
   }
 
   private static String base64(String text) {

@@ -2,6 +2,8 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.simulator.wire.Digests;
+
 /** Who holds a key, as {@code GetCallerIdentity} tells it. */
 public record Principal(String accountId, String arn, String userId) {
   static Principal user(String accountId, String name) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
@@ -108,14 +109,14 @@ public final class SigV2 {
     if (!seconds.matches("\\d{1,12}")) {
       throw new AwsError(403, "AccessDenied", "Expires must be seconds since the epoch.");
     }
-    Times.checkExpiry(Instant.ofEpochSecond(Long.parseLong(seconds)), now);
+    Freshness.checkExpiry(Instant.ofEpochSecond(Long.parseLong(seconds)), now);
     return seconds;
   }
 
   private static String date(Request request, Instant now) {
     String amzDate = request.header("X-Amz-Date");
     String date = Objects.requireNonNullElse(request.header("Date"), "");
-    Times.checkSkew(Times.required(amzDate == null ? date : amzDate), now);
+    Freshness.checkSkew(Freshness.date(amzDate == null ? date : amzDate), now);
     return amzDate == null ? date : "";
   }
 

@@ -6,14 +6,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,8 +25,6 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a request claims under Signature Version 4, in its header or in its query. */
@@ -34,8 +35,6 @@ public final class SigV4 {
 
   static final String ALGORITHM = "AWS4-HMAC-SHA256";
 
-  private static final DateTimeFormatter TIMESTAMP =
-      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final Pattern CREDENTIAL =
       Pattern.compile("([^/]+)/((\\d{8})/([\\w-]{0,64})/([\\w-]{1,64})/aws4_request)");
 
@@ -71,8 +70,9 @@ public final class SigV4 {
   public static @Nullable SigV4 of(Request request) {
     String authorization = request.header("Authorization");
     boolean inQuery =
-        Stream.of("X-Amz-Algorithm", "X-Amz-Credential", "X-Amz-Signature")
-            .anyMatch(name -> request.parameter(name) != null);
+        request.parameter("X-Amz-Algorithm") != null
+            || request.parameter("X-Amz-Credential") != null
+            || request.parameter("X-Amz-Signature") != null;
     if (authorization != null && inQuery) {
       throw new AwsError(400, "InvalidArgument", "Sign in the header or in the query, not both.");
     }
@@ -94,13 +94,13 @@ public final class SigV4 {
     if (presigned && service.equals("s3")) {
       checkLife(time, iam.now());
     } else {
-      Times.checkSkew(time, iam.now());
+      Freshness.checkSkew(time, iam.now());
     }
     List<String> signed = List.of(field("SignedHeaders").split(";"));
     checkCovered(signed, service.equals("s3"));
     Iam.Holder holder = iam.holder(credential.group(1), stated("X-Amz-Security-Token"));
     SignatureChain signer =
-        new SignatureChain(holder.secret(), TIMESTAMP.format(time), credential.group(2));
+        new SignatureChain(holder.secret(), timestamp(time), credential.group(2));
     String canonical =
         canonical(request, request.headers(), request.parameters(), signed, payloadHash);
     signer.check(signer.stringToSign(canonical), field("Signature"), canonical);
@@ -109,7 +109,7 @@ public final class SigV4 {
 
   /** A request's headers, with those that sign it for S3. The body is unsigned by default. */
   public static Headers sign(Request request, Credentials key, String region, Instant now) {
-    String timestamp = TIMESTAMP.format(now);
+    String timestamp = timestamp(now);
     String hash = Objects.requireNonNullElse(request.header(PAYLOAD_HASH), UNSIGNED_PAYLOAD);
     Headers headers =
         request
@@ -138,13 +138,17 @@ public final class SigV4 {
                 signer.sign(signer.stringToSign(canonical))));
   }
 
+  private static String timestamp(Instant time) {
+    return Times.iso(time).replace("-", "").replace(":", "");
+  }
+
   private static String scope(String timestamp, String region) {
     return timestamp.substring(0, 8) + "/" + region + "/s3/aws4_request";
   }
 
   static String presign(
       Request request, String keyId, String secret, String region, Instant now, Duration life) {
-    String timestamp = TIMESTAMP.format(now);
+    String timestamp = timestamp(now);
     String scope = scope(timestamp, region);
     List<Map.Entry<String, String>> query =
         List.of(
@@ -194,12 +198,15 @@ public final class SigV4 {
   }
 
   private static String canonicalQuery(List<Map.Entry<String, String>> query) {
-    return query.stream()
-        .filter(pair -> !pair.getKey().equals("X-Amz-Signature"))
-        .map(pair -> Map.entry(Urls.encode(pair.getKey()), Urls.encode(pair.getValue())))
-        .sorted(Map.Entry.<String, String>comparingByKey().thenComparing(Map.Entry::getValue))
-        .map(pair -> pair.getKey() + "=" + pair.getValue())
-        .collect(Collectors.joining("&"));
+    List<String> pairs = new ArrayList<>();
+    for (Map.Entry<String, String> pair : query) {
+      if (!pair.getKey().equals("X-Amz-Signature")) {
+        // A space sorts before anything that is encoded, so the order is by name and then by value.
+        pairs.add(Urls.encode(pair.getKey()) + " " + Urls.encode(pair.getValue()));
+      }
+    }
+    Collections.sort(pairs);
+    return String.join("&", pairs).replace(' ', '=');
   }
 
   private void checkAlgorithm(String algorithm) {
@@ -221,7 +228,7 @@ public final class SigV4 {
     if (!credential.group(5).equals(service)) {
       throw malformed("the credential must be scoped to the service '" + service + "'");
     }
-    if (!TIMESTAMP.format(time).startsWith(credential.group(3))) {
+    if (!timestamp(time).startsWith(credential.group(3))) {
       throw malformed("the credential's date is not that of X-Amz-Date");
     }
   }
@@ -231,10 +238,10 @@ public final class SigV4 {
     if (!seconds.matches("\\d{1,9}") || Long.parseLong(seconds) > LONGEST_PRESIGN.toSeconds()) {
       throw malformed("X-Amz-Expires must be a number of seconds, at most 604800");
     }
-    if (time.isAfter(now.plus(Times.SKEW))) {
+    if (time.isAfter(now.plus(Freshness.SKEW))) {
       throw new AwsError(403, "AccessDenied", "Request is not valid yet");
     }
-    Times.checkExpiry(time.plusSeconds(Long.parseLong(seconds)), now);
+    Freshness.checkExpiry(time.plusSeconds(Long.parseLong(seconds)), now);
   }
 
   private void checkCovered(List<String> signed, boolean amzToo) {
@@ -251,11 +258,15 @@ public final class SigV4 {
   private Instant time() {
     String timestamp = stated("X-Amz-Date");
     if (timestamp == null && !presigned) {
-      return Times.required(request.header("Date"));
+      return Freshness.date(request.header("Date"));
     }
     try {
       if (timestamp != null && timestamp.matches("\\d{8}T\\d{6}Z")) {
-        return Instant.from(TIMESTAMP.parse(timestamp));
+        int date = Integer.parseInt(timestamp.substring(0, 8));
+        int time = Integer.parseInt(timestamp.substring(9, 15));
+        return LocalDate.of(date / 10_000, date / 100 % 100, date % 100)
+            .atTime(time / 10_000, time / 100 % 100, time % 100)
+            .toInstant(ZoneOffset.UTC);
       }
     } catch (DateTimeException e) {
       throw malformed("X-Amz-Date is no time of the calendar");

@@ -55,8 +55,12 @@ public record CloudSettings(
     if (provider != Provider.NONE) {
       platform.checkUserData(userData);
       platform.checkEvents(events);
-      values.keySet().forEach(path -> platform.checkPath(List.of("values", path), path));
-      omit.forEach(path -> platform.checkPath(List.of("omit"), path));
+      for (String path : values.keySet()) {
+        platform.checkPath(List.of("values", path), path);
+      }
+      for (String path : omit) {
+        platform.checkPath(List.of("omit"), path);
+      }
     }
   }
 

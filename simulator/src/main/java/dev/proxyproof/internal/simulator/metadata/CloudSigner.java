@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.simulator.KeptSecret;
 import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.simulator.Surroundings;
-import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -28,8 +29,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.function.Supplier;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +36,16 @@ import org.jspecify.annotations.Nullable;
 /** Signs what the clouds issue. Keys are made on first use and kept in the lab's storage. */
 public final class CloudSigner {
   private static final int MAC_BYTES = 32;
+  private static final String KEY_FILE = "metadata-rsa.der";
 
   private final Surroundings surroundings;
-  private final Object secretLock = new Object();
-  private byte @Nullable [] secret;
+  private final KeptSecret secret;
   private @Nullable RSAPrivateCrtKey key;
   private @Nullable X509Certificate certificate;
 
   CloudSigner(Surroundings surroundings) {
     this.surroundings = surroundings;
+    secret = new KeptSecret(surroundings, "metadata-secret.json");
   }
 
   /** An opaque token that only {@link #expiry} for the same subject accepts. Nothing is stored. */
@@ -53,11 +53,7 @@ public final class CloudSigner {
     long millis = expires.toEpochMilli();
     ByteBuffer token = ByteBuffer.allocate(MAC_BYTES + Long.BYTES);
     return Base64.getUrlEncoder()
-        .encodeToString(
-            token
-                .put(Digests.hmacSha256(secret(), subject + "\n" + millis))
-                .putLong(millis)
-                .array());
+        .encodeToString(token.put(secret.derive(subject + "\n" + millis)).putLong(millis).array());
   }
 
   /** When a token ends, or null when it was not issued for this subject. */
@@ -153,13 +149,11 @@ public final class CloudSigner {
 
   private synchronized RSAPrivateCrtKey key() {
     if (key == null) {
-      PKCS8EncodedKeySpec spec =
-          new PKCS8EncodedKeySpec(kept("metadata-rsa.der", CloudSigner::newKey));
+      PKCS8EncodedKeySpec spec = new PKCS8EncodedKeySpec(keptKey());
       try {
         key = (RSAPrivateCrtKey) KeyFactory.getInstance("RSA").generatePrivate(spec);
       } catch (GeneralSecurityException e) {
-        throw new BadInput(
-            "metadata-rsa.der in the state folder is damaged; delete it for a new key");
+        throw new BadInput(KEY_FILE + " in the state folder is damaged; delete it for a new key");
       }
     }
     return key;
@@ -175,21 +169,11 @@ public final class CloudSigner {
     }
   }
 
-  /** It has a lock of its own: SDKs wait a second for a token, and an RSA key can take longer. */
-  private byte[] secret() {
-    synchronized (secretLock) {
-      if (secret == null) {
-        secret = kept("metadata-secret", () -> UUID.randomUUID().toString().getBytes(UTF_8));
-      }
-      return secret;
-    }
-  }
-
-  private byte[] kept(String name, Supplier<byte[]> make) {
-    Path file = surroundings.folder().get().resolve(name);
+  private byte[] keptKey() {
+    Path file = surroundings.folder().get().resolve(KEY_FILE);
     try {
       if (!Files.exists(file)) {
-        StateFiles.write(file, make.get());
+        StateFiles.write(file, newKey());
       }
       return Files.readAllBytes(file);
     } catch (IOException e) {

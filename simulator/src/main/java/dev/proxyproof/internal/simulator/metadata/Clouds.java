@@ -13,37 +13,49 @@ import dev.proxyproof.internal.simulator.metadata.azure.WireServer;
 import dev.proxyproof.internal.simulator.metadata.gcp.CloudStorage;
 import dev.proxyproof.internal.simulator.metadata.gcp.GcpMetadata;
 import dev.proxyproof.internal.simulator.metadata.openstack.OpenStackMetadata;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
-/** The services of every provider. Those of the chosen one answer, and the choice may change. */
+/** The services of the chosen provider. The choice may change, and the others are never made. */
 public final class Clouds {
   private final Cloud cloud;
-  private final PodIdentityAgent podIdentity;
-  private final List<Service> services;
+  private final Iam iam;
+  private final Map<CloudSettings.Provider, List<Service>> made = new HashMap<>();
 
   public Clouds(Supplier<CloudSettings> settings, Iam iam, Surroundings surroundings) {
     cloud = new Cloud(settings, surroundings);
-    podIdentity = new PodIdentityAgent(cloud, iam);
-    services =
-        List.of(
-            new AwsMetadata(cloud, iam),
-            new EcsAgent(cloud, iam),
-            podIdentity,
-            new AzureMetadata(cloud),
-            new WireServer(cloud),
-            new GcpMetadata(cloud),
-            new CloudStorage(cloud),
-            new OpenStackMetadata(cloud),
-            new PublishedKeys(cloud));
+    this.iam = iam;
     changed();
   }
 
-  public List<Service> services() {
+  /** Ask again when the settings have changed. */
+  public synchronized List<Service> services() {
+    CloudSettings settings = cloud.settings();
+    List<Service> services = new ArrayList<>(made.computeIfAbsent(settings.provider(), this::make));
+    if (settings.provider() == CloudSettings.Provider.GCP || !settings.gcp().buckets().isEmpty()) {
+      services.add(new CloudStorage(cloud));
+    }
     return services;
+  }
+
+  private List<Service> make(CloudSettings.Provider provider) {
+    return switch (provider) {
+      case AWS ->
+          List.of(
+              new AwsMetadata(cloud, iam),
+              new EcsAgent(cloud, iam),
+              new PodIdentityAgent(cloud, iam));
+      case AZURE ->
+          List.of(new AzureMetadata(cloud), new WireServer(cloud), new PublishedKeys(cloud));
+      case GCP -> List.of(new GcpMetadata(cloud), new PublishedKeys(cloud));
+      case OPENSTACK -> List.of(new OpenStackMetadata(cloud));
+      case NONE -> List.of();
+    };
   }
 
   /**
@@ -53,6 +65,7 @@ public final class Clouds {
    */
   public Map<String, String> environment(BiFunction<String, byte[], String> publish) {
     Map<String, String> variables = new LinkedHashMap<>(cloud.settings().environment());
+    PodIdentityAgent podIdentity = new PodIdentityAgent(cloud, iam);
     if (podIdentity.isPresent()) {
       variables.put(
           "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE",

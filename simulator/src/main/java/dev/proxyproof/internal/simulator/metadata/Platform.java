@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param roots the top of its tree, where the paths of {@code cloud.values} start
  */
 record Platform(
+    CloudSettings.Provider provider,
     String title,
     List<String> hosts,
     List<String> roots,
@@ -26,6 +27,7 @@ record Platform(
 
   static final Platform AWS =
       new Platform(
+          CloudSettings.Provider.AWS,
           "AWS",
           List.of("169.254.169.254", "fd00:ec2::254"),
           List.of("meta-data", "dynamic"),
@@ -40,6 +42,7 @@ record Platform(
               "ami-0123456789abcdef0"));
   static final Platform AZURE =
       new Platform(
+          CloudSettings.Provider.AZURE,
           "Azure",
           List.of("169.254.169.254"),
           List.of("compute", "network"),
@@ -54,6 +57,7 @@ record Platform(
               "lab-image"));
   static final Platform GCP =
       new Platform(
+          CloudSettings.Provider.GCP,
           "GCP",
           List.of("169.254.169.254", "metadata.google.internal", "metadata", "fd20:ce::254"),
           List.of("instance", "project", "universe"),
@@ -68,6 +72,7 @@ record Platform(
               "lab-image"));
   static final Platform OPENSTACK =
       new Platform(
+          CloudSettings.Provider.OPENSTACK,
           "OpenStack",
           List.of("169.254.169.254", "fe80::a9fe:a9fe"),
           List.of(
@@ -100,10 +105,12 @@ record Platform(
     if (region != null) {
       return region;
     }
-    if (zone != null && equals(AWS)) {
+    if (zone != null && provider == CloudSettings.Provider.AWS) {
       return zone.replaceFirst("(\\d)\\D.*", "$1");
     }
-    return zone != null && equals(GCP) ? zone.replaceFirst("-[a-z]$", "") : defaults.region();
+    return zone != null && provider == CloudSettings.Provider.GCP
+        ? zone.replaceFirst("-[a-z]$", "")
+        : defaults.region();
   }
 
   /** A template is measured again when it has been expanded. */
@@ -131,7 +138,8 @@ record Platform(
   void checkEvents(List<Event> events) {
     for (int i = 0; i < events.size(); i++) {
       Event.Type type = events.get(i).type();
-      if (equals(OPENSTACK) || (type == Event.Type.REBALANCE && !equals(AWS))) {
+      if (provider == CloudSettings.Provider.OPENSTACK
+          || (type == Event.Type.REBALANCE && provider != CloudSettings.Provider.AWS)) {
         throw BadInput.under(
             List.of("events", Integer.toString(i)),
             title + " announces no " + Words.of(type) + " event; remove it");

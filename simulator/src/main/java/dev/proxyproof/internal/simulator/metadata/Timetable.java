@@ -27,7 +27,9 @@ public final class Timetable {
   /** Takes new settings. An event that was there before keeps its id and its times. */
   synchronized void update(List<Event> events) {
     notices.keySet().retainAll(events);
-    events.forEach(event -> notices.computeIfAbsent(event, this::schedule));
+    for (Event event : events) {
+      notices.computeIfAbsent(event, this::schedule);
+    }
     revision++;
     notifyAll();
   }

@@ -6,7 +6,7 @@ import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.SigV2;
 import dev.proxyproof.internal.simulator.iam.SigV4;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Set;
@@ -30,6 +30,8 @@ final class Api {
   private static final Set<String> PUBLIC_LISTINGS =
       Set.of("HeadBucket", "ListObjects", "ListObjectsV2");
 
+  private static final String HOST_ID = "proxyproof";
+
   private final Store store;
   private final Iam iam;
 
@@ -49,7 +51,11 @@ final class Api {
     } catch (AwsError e) {
       response = error(e, id);
     }
-    response = response.with("x-amz-request-id", id).with("Server", "AmazonS3");
+    response =
+        response
+            .with("x-amz-request-id", id)
+            .with("x-amz-id-2", HOST_ID)
+            .with("Server", "AmazonS3");
     return bucket == null ? response : response.with("x-amz-bucket-region", bucket.region());
   }
 
@@ -132,6 +138,7 @@ final class Api {
     Xml xml = new Xml("Error").add("Code", error.code()).add("Message", error.getMessage());
     error.details().forEach(xml::add);
     return xml.add("RequestId", id)
+        .add("HostId", HOST_ID)
         .response(error.status(), "application/xml", "")
         .because(error.code() + ": " + error.getMessage());
   }

@@ -1,8 +1,8 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Digests;
 import dev.proxyproof.internal.simulator.iam.SignatureChain;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

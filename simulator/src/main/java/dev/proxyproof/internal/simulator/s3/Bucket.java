@@ -32,7 +32,7 @@ final class Bucket {
     this.folder = folder;
     this.saved = saved;
     objects = new Shelf(folder.resolve("objects"), seeds);
-    for (Path child : Folders.children(folder.resolve("uploads"))) {
+    for (Path child : StateFiles.children(folder.resolve("uploads"))) {
       Upload upload = Upload.restore(child);
       if (upload != null) {
         uploads.put(upload.id(), upload);
@@ -101,7 +101,7 @@ final class Bucket {
   /** Removes an empty bucket. One that the scenario gives leaves a record that hides it. */
   void remove(boolean inScenario) throws IOException {
     write(true);
-    Folders.remove(inScenario ? folder.resolve("uploads") : folder);
+    StateFiles.remove(inScenario ? folder.resolve("uploads") : folder);
   }
 
   private void write(boolean deleted) throws IOException {

@@ -3,7 +3,7 @@ package dev.proxyproof.internal.simulator.s3;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.List;
 
@@ -74,7 +74,7 @@ final class Buckets {
     String constraint =
         xml.length == 0
             ? null
-            : S3Xml.text(S3Xml.parse(xml, "CreateBucketConfiguration"), "LocationConstraint");
+            : S3Xml.parse(xml, "CreateBucketConfiguration").text("LocationConstraint");
     String region = Names.FIRST_REGION;
     if (constraint != null && !constraint.isEmpty()) {
       region = constraint.equals("EU") ? "eu-west-1" : constraint;

@@ -3,8 +3,9 @@ package dev.proxyproof.internal.simulator.s3;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Digests;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Digests;
+import dev.proxyproof.internal.simulator.wire.Xml;
+import dev.proxyproof.internal.simulator.wire.XmlInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -15,7 +16,6 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.w3c.dom.Element;
 
 /** Joins the parts of an upload into its object. A refusal leaves the upload as it was. */
 final class Completion {
@@ -32,7 +32,7 @@ final class Completion {
   }
 
   Response complete() throws IOException {
-    Element root = S3Xml.parse(payload.document(false), "CompleteMultipartUpload");
+    XmlInput root = S3Xml.parse(payload.document(false), "CompleteMultipartUpload");
     Upload upload = store.in(call.bucket(), bucket -> Multipart.upload(bucket, call));
     List<StoredObject> parts = store.in(call.bucket(), bucket -> chosenParts(upload, root));
     checkSizes(parts);
@@ -76,10 +76,10 @@ final class Completion {
         });
   }
 
-  private static List<StoredObject> chosenParts(Upload upload, Element root) throws IOException {
+  private static List<StoredObject> chosenParts(Upload upload, XmlInput root) throws IOException {
     List<StoredObject> parts = new ArrayList<>();
     int previous = 0;
-    for (Element listed : S3Xml.children(root, "Part")) {
+    for (XmlInput listed : root.children("Part")) {
       String digits = S3Xml.requiredText(listed, "PartNumber").strip();
       if (!digits.matches("\\d{1,9}")) {
         throw S3Xml.malformed();
@@ -101,9 +101,9 @@ final class Completion {
     return parts;
   }
 
-  private static boolean isDescribed(StoredObject part, Element listed) {
+  private static boolean isDescribed(StoredObject part, XmlInput listed) {
     Checksum checksum = Checksum.of(part);
-    String stated = checksum == null ? null : S3Xml.text(listed, checksum.element());
+    String stated = checksum == null ? null : listed.text(checksum.element());
     String etag = S3Xml.requiredText(listed, "ETag").strip().replace("\"", "");
     return part.etag().equals('"' + etag + '"')
         && (checksum == null || stated == null || stated.equals(checksum.valueOf(part)));

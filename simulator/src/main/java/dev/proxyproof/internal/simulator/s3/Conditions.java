@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Times;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

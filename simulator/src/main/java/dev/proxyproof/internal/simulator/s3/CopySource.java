@@ -3,7 +3,8 @@ package dev.proxyproof.internal.simulator.s3;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.SigV4;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Span;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
@@ -41,7 +42,7 @@ record CopySource(String bucket, StoredObject object, InputStream in) implements
 
   static Response result(String element, StoredObject copy) {
     Xml result =
-        new Xml(element).add("LastModified", copy.modifiedWithMillis()).add("ETag", copy.etag());
+        new Xml(element).add("LastModified", S3Xml.time(copy.modified())).add("ETag", copy.etag());
     return S3Xml.ok(Checksum.report(copy, result));
   }
 

@@ -2,12 +2,12 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Xml;
+import dev.proxyproof.internal.simulator.wire.XmlInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Element;
 
 /** The operations that delete objects. A key that is not there counts as deleted. */
 final class Deletes {
@@ -40,13 +40,13 @@ final class Deletes {
 
   static Response many(Store store, Call call) throws IOException {
     Payload payload = new Payload(call);
-    Element root = S3Xml.parse(payload.document(true), "Delete");
+    XmlInput root = S3Xml.parse(payload.document(true), "Delete");
     List<Target> targets = targets(root);
     if (payload.checksum() == null && call.header("Content-MD5") == null) {
       throw new AwsError(
           400, "InvalidRequest", "DeleteObjects needs Content-MD5 or an x-amz-checksum- header.");
     }
-    boolean quiet = Boolean.parseBoolean(S3Xml.text(root, "Quiet"));
+    boolean quiet = Boolean.parseBoolean(root.text("Quiet"));
     Xml result = new Xml("DeleteResult");
     for (Target target : targets) {
       try {
@@ -62,14 +62,12 @@ final class Deletes {
   }
 
   /** All are read first, so that a malformed document deletes nothing. */
-  private static List<Target> targets(Element root) {
+  private static List<Target> targets(XmlInput root) {
     List<Target> targets = new ArrayList<>();
-    for (Element object : S3Xml.children(root, "Object")) {
+    for (XmlInput object : root.children("Object")) {
       targets.add(
           new Target(
-              S3Xml.requiredText(object, "Key"),
-              S3Xml.text(object, "VersionId"),
-              S3Xml.text(object, "ETag")));
+              S3Xml.requiredText(object, "Key"), object.text("VersionId"), object.text("ETag")));
     }
     if (targets.isEmpty() || targets.size() > MAX_BATCH) {
       throw S3Xml.malformed();

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.simulator.StateFiles;
-import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

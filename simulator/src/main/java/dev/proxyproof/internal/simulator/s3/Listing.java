@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.iam.Digests;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Digests;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -180,7 +180,7 @@ final class Listing {
   private Xml entry(String element, StoredObject object) {
     return new Xml(element)
         .add("Key", encode(object.key()))
-        .add("LastModified", object.modifiedWithMillis())
+        .add("LastModified", S3Xml.time(object.modified()))
         .add("ETag", object.etag())
         .add("ChecksumAlgorithm", Checksum.of(object))
         .add("Size", object.size())

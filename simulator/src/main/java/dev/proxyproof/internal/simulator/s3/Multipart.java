@@ -2,7 +2,8 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Span;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +78,7 @@ final class Multipart {
     for (int number : numbers.subList(0, Math.min(size, numbers.size()))) {
       StoredObject part = Objects.requireNonNull(upload.parts().find(Upload.partKey(number)));
       Xml entry = new Xml("Part").add("PartNumber", number).add("ETag", part.etag());
-      entry.add("LastModified", part.modifiedWithMillis()).add("Size", part.size());
+      entry.add("LastModified", S3Xml.time(part.modified())).add("Size", part.size());
       result.add(Checksum.report(part, entry));
       last = number;
     }
@@ -126,7 +127,7 @@ final class Multipart {
     String header = CopySource.HEADER + "-range";
     String range = call.header(header);
     if (range == null) {
-      return Span.whole(source);
+      return source.blob().whole();
     }
     Matcher ends = Pattern.compile("bytes=(\\d{1,18})-(\\d{1,18})").matcher(range);
     if (ends.matches()) {

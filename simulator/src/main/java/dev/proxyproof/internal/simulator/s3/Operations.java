@@ -1,10 +1,9 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.simulator.iam.AwsError;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Names the operation that a request asks for, as S3's API does, served or not. */
 final class Operations {
@@ -89,12 +88,20 @@ final class Operations {
         return subject;
       }
     }
+    // Read as a plain request, it could delete or replace the object or the bucket.
+    for (String parameter : call.parameterNames()) {
+      if ((object ? OF_BUCKET : OF_OBJECT).containsKey(parameter)) {
+        throw Call.invalid(parameter, object ? "is for a bucket, not a key" : "needs a key");
+      }
+    }
     return object ? "Object" : "Bucket";
   }
 
   private static Map<String, String> table(String pairs) {
-    return Stream.of(pairs.split("\\s+"))
-        .map(pair -> pair.split("="))
-        .collect(Collectors.toUnmodifiableMap(pair -> pair[0], pair -> pair[1]));
+    Map<String, String> table = new HashMap<>();
+    for (String pair : pairs.replace('\n', ' ').split(" ")) {
+      table.put(pair.substring(0, pair.indexOf('=')), pair.substring(pair.indexOf('=') + 1));
+    }
+    return table;
   }
 }

@@ -2,8 +2,8 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Digests;
 import dev.proxyproof.internal.simulator.iam.SigV4;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.DigestInputStream;

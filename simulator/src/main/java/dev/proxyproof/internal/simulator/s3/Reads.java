@@ -4,8 +4,9 @@ import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Times;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Span;
+import dev.proxyproof.internal.simulator.wire.Times;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,7 @@ final class Reads {
       response = Checksum.report(object, response);
     }
     boolean partial = part != null && part.length() > 0;
-    Span span = part == null ? Span.whole(object) : part;
+    Span span = part == null ? object.blob().whole() : part;
     if (partial) {
       response = response.with("Content-Range", span.contentRange(object.size()));
     }
@@ -67,7 +68,7 @@ final class Reads {
       response = response.with("x-amz-mp-parts-count", Integer.toString(object.parts().size()));
     }
     boolean head = call.request().method().equals("HEAD");
-    Body body = head ? new Body(span.length(), out -> {}) : span.open(object.blob());
+    Body body = head ? new Body(span.length(), out -> {}) : object.blob().body(span);
     return new Response(partial ? 206 : 200, response.headers(), body, null);
   }
 
@@ -77,14 +78,20 @@ final class Reads {
       if (range != null) {
         throw new AwsError(400, "InvalidRequest", "Give a Range or a partNumber, not both.");
       }
-      return Span.ofPart(call.partNumber(), object);
+      return object.part(call.partNumber());
     }
     String ifRange = call.header("If-Range");
     boolean current =
         ifRange == null
             || ifRange.equals(object.etag())
             || ifRange.equals(Times.http(object.modified()));
-    return range != null && current ? Span.ofRange(range, object.size()) : null;
+    Span span = range != null && current ? Span.ofRange(range, object.size()) : null;
+    if (span != null && span.length() == 0) {
+      throw new AwsError(416, "InvalidRange", "The requested range is not satisfiable")
+          .with("RangeRequested", String.valueOf(range))
+          .with("ActualObjectSize", object.size());
+    }
+    return span;
   }
 
   private static Response described(Call call, StoredObject object) {

@@ -92,7 +92,7 @@ public final class S3Service implements Service {
     synchronized (store) {
       Bucket found = store.find(bucket);
       StoredObject object = found == null ? null : found.objects().find(key);
-      return object == null ? null : Span.whole(object).open(object.blob());
+      return object == null ? null : object.blob().body(object.blob().whole());
     }
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.simulator.Surroundings;
-import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

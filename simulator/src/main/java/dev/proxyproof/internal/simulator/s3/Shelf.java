@@ -6,7 +6,7 @@ import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Key;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.simulator.StateFiles;
-import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +61,7 @@ final class Shelf {
     this.folder = folder;
     seeded = seeds.keySet();
     slots.putAll(seeds);
-    Set<Path> unclaimed = new HashSet<>(Folders.children(folder));
+    Set<Path> unclaimed = new HashSet<>(StateFiles.children(folder));
     for (Path file : List.copyOf(unclaimed)) {
       if (file.toString().endsWith(".json")) {
         unclaimed.remove(restore(file));

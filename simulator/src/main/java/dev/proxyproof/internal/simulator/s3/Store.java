@@ -106,10 +106,11 @@ final class Store {
 
   private NavigableMap<String, Bucket> buckets() throws IOException {
     if (loaded == null) {
-      Folders.remove(root().resolve("incoming"));
+      StateFiles.remove(root().resolve("incoming"));
       Set<String> names = new HashSet<>(settings.buckets().keySet());
-      Folders.children(root().resolve("buckets"))
-          .forEach(folder -> names.add(String.valueOf(folder.getFileName())));
+      for (Path folder : StateFiles.children(root().resolve("buckets"))) {
+        names.add(String.valueOf(folder.getFileName()));
+      }
       NavigableMap<String, Bucket> found = new TreeMap<>();
       for (String name : names) {
         Bucket.Saved saved = describe(name);
@@ -142,7 +143,9 @@ final class Store {
     Map<String, Seed> seeds = new HashMap<>();
     S3Settings.BucketSettings given = settings.buckets().get(name);
     if (given != null) {
-      given.objects().forEach((key, object) -> seeds.put(key, new Seed(key, object, surroundings)));
+      for (Map.Entry<String, S3Settings.ObjectSettings> object : given.objects().entrySet()) {
+        seeds.put(object.getKey(), new Seed(object.getKey(), object.getValue(), surroundings));
+      }
     }
     return seeds;
   }

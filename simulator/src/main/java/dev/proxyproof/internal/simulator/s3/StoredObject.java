@@ -1,7 +1,10 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import dev.proxyproof.internal.simulator.iam.Digests;
+import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.wire.Digests;
+import dev.proxyproof.internal.simulator.wire.Span;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +29,7 @@ record StoredObject(
   static final String STORAGE_CLASS = "x-amz-storage-class";
 
   StoredObject {
-    modified = modified.truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+    modified = modified.truncatedTo(ChronoUnit.SECONDS);
   }
 
   static String etag(byte[] md5) {
@@ -66,8 +69,13 @@ record StoredObject(
     return false;
   }
 
-  /** The time as XML documents have it. */
-  String modifiedWithMillis() {
-    return S3Xml.time(modified);
+  /** An object that was uploaded in one piece is its own first part. */
+  Span part(int number) {
+    List<Long> sizes = parts.isEmpty() ? List.of(size()) : parts;
+    if (number > sizes.size()) {
+      throw new AwsError(416, "InvalidPartNumber", "The object has no such part.");
+    }
+    long offset = sizes.subList(0, number - 1).stream().mapToLong(Long::longValue).sum();
+    return new Span(offset, sizes.get(number - 1));
   }
 }

@@ -38,7 +38,7 @@ record Upload(String id, Path folder, Saved saved, Shelf parts) {
   /** Reads an upload's folder, or removes it and gives null when it has no record. */
   static @Nullable Upload restore(Path folder) throws IOException {
     if (!Files.exists(folder.resolve(RECORD))) {
-      Folders.remove(folder);
+      StateFiles.remove(folder);
       return null;
     }
     return at(folder, StateFiles.readRecord(folder.resolve(RECORD), Saved.class));
@@ -60,6 +60,6 @@ record Upload(String id, Path folder, Saved saved, Shelf parts) {
 
   void remove() throws IOException {
     Files.deleteIfExists(folder.resolve(RECORD));
-    Folders.remove(folder);
+    StateFiles.remove(folder);
   }
 }

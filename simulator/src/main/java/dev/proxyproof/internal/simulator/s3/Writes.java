@@ -26,7 +26,7 @@ final class Writes {
       Checksum checksum =
           algorithm == null ? Checksum.of(source.object()) : Checksum.named(algorithm);
       try (Incoming incoming = store.receive(checksum)) {
-        source.copy(Span.whole(source.object()), incoming);
+        source.copy(source.object().blob().whole(), incoming);
         StoredObject copy = commit(store, call, incoming.object(call.key(), store.now(), headers));
         return CopySource.result("CopyObjectResult", copy);
       }

@@ -8,7 +8,7 @@ import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.Principal;
-import dev.proxyproof.internal.simulator.iam.Xml;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;

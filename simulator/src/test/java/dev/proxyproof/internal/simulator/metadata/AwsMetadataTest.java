@@ -113,7 +113,7 @@ class AwsMetadataTest extends CloudTestBase {
     if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       assertThat(
               java.nio.file.attribute.PosixFilePermissions.toString(
-                  Files.getPosixFilePermissions(folder.resolve("metadata-secret"))))
+                  Files.getPosixFilePermissions(folder.resolve("metadata-secret.json"))))
           .isEqualTo("rw-------");
     }
   }

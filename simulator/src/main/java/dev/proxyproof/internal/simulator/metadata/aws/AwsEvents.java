@@ -4,11 +4,9 @@ import dev.proxyproof.internal.simulator.metadata.Event;
 import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.Notice;
 import dev.proxyproof.internal.simulator.metadata.Tree;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +19,6 @@ final class AwsEvents {
           Event.Type.REBOOT, "system-reboot",
           Event.Type.REDEPLOY, "instance-stop",
           Event.Type.TERMINATE, "instance-retirement");
-  private static final DateTimeFormatter DATE =
-      DateTimeFormatter.ofPattern("d MMM yyyy HH:mm:ss 'GMT'", Locale.US).withZone(ZoneOffset.UTC);
 
   private final Instance instance;
 
@@ -37,7 +33,7 @@ final class AwsEvents {
       return null;
     }
     AwsSettings.SpotAction action = instance.cloud().aws().spotAction();
-    String time = AwsNames.time(notice.start());
+    String time = Times.iso(notice.start());
     return Tree.of(
         "instance-action",
         new Tree.Document(Tree.of("action", action, "time", time)),
@@ -51,7 +47,7 @@ final class AwsEvents {
             "maintenance", Tree.of("history", maintenance(true), "scheduled", maintenance(false)));
     Notice rebalance = pending(Event.Type.REBALANCE);
     if (rebalance != null) {
-      Object notice = Tree.of("noticeTime", AwsNames.time(rebalance.announced()));
+      Object notice = Tree.of("noticeTime", Times.iso(rebalance.announced()));
       events.put("recommendations", Tree.of("rebalance", new Tree.Document(notice)));
     }
     return events;
@@ -71,7 +67,7 @@ final class AwsEvents {
         Objects.requireNonNullElse(notice.end(), notice.start().plus(Duration.ofHours(2)));
     return Tree.of(
         "NotBefore",
-        DATE.format(notice.start()),
+        date(notice.start()),
         "Code",
         MAINTENANCE.get(notice.type()),
         "Description",
@@ -79,9 +75,14 @@ final class AwsEvents {
         "EventId",
         "instance-event-" + instance.hex(notice.id().toString(), 17),
         "NotAfter",
-        DATE.format(end),
+        date(end),
         "State",
         over ? "completed" : "active");
+  }
+
+  /** {@code 1 Jan 2030 00:00:00 GMT}. */
+  private static String date(Instant time) {
+    return Times.http(time).replaceFirst("^\\w+, 0?", "");
   }
 
   private @Nullable Notice pending(Event.Type type) {

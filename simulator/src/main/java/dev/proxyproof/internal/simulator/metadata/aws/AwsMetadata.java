@@ -66,7 +66,8 @@ public final class AwsMetadata extends MetadataService {
       return error(405, "Method Not Allowed").with("Allow", "OPTIONS, PUT");
     }
     if (!request.path().replaceAll("/+", "/").equals("/latest/api/token")) {
-      return error(403, "Forbidden").because("tokens are issued only at /latest/api/token");
+      return Response.of(403, "text/plain", "")
+          .because("tokens are issued only at /latest/api/token");
     }
     refuseForwarded(request);
     String ttl = Objects.requireNonNullElse(request.header(TTL), "").strip();

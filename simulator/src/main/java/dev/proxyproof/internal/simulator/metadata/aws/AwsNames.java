@@ -1,17 +1,10 @@
 package dev.proxyproof.internal.simulator.metadata.aws;
 
 import dev.proxyproof.internal.simulator.metadata.Instance;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 /** How AWS spells things. */
 final class AwsNames {
   private AwsNames() {}
-
-  /** Without a fraction, which some SDKs cannot parse. */
-  static String time(Instant instant) {
-    return instant.truncatedTo(ChronoUnit.SECONDS).toString();
-  }
 
   static String partition(Instance instance) {
     String region = instance.region();

@@ -10,6 +10,7 @@ import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.InstanceSettings;
 import dev.proxyproof.internal.simulator.metadata.Rotation;
 import dev.proxyproof.internal.simulator.metadata.Tree;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -126,7 +127,7 @@ final class AwsTree {
             "Code",
             "Success",
             "LastUpdated",
-            AwsNames.time(cloud.booted()),
+            Times.iso(cloud.booted()),
             "InstanceProfileArn",
             AwsNames.arn(instance, "iam", "instance-profile/" + role),
             "InstanceProfileId",
@@ -138,8 +139,7 @@ final class AwsTree {
   private Tree.Document roleCredentials(String role) {
     Rotation.Lease<Credentials> lease = credentials.current(instance, role, instance.id());
     Map<String, Object> fields =
-        Tree.of(
-            "Code", "Success", "LastUpdated", AwsNames.time(lease.issued()), "Type", "AWS-HMAC");
+        Tree.of("Code", "Success", "LastUpdated", Times.iso(lease.issued()), "Type", "AWS-HMAC");
     fields.putAll(RoleCredentials.fields(lease.value()));
     return new Tree.Document(fields);
   }
@@ -164,7 +164,7 @@ final class AwsTree {
             "instanceId", instance.id(),
             "instanceType", instance.type(),
             "kernelId", null,
-            "pendingTime", AwsNames.time(cloud.booted()),
+            "pendingTime", Times.iso(cloud.booted()),
             "privateIp", machine.privateIp(),
             "ramdiskId", null,
             "region", instance.region(),

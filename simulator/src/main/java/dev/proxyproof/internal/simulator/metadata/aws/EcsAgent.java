@@ -8,6 +8,7 @@ import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.MetadataService;
 import dev.proxyproof.internal.simulator.metadata.Tree;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.util.List;
 import java.util.Map;
 
@@ -95,7 +96,7 @@ public final class EcsAgent extends MetadataService {
         "Image", "workload:latest",
         "DesiredStatus", "RUNNING",
         "KnownStatus", "RUNNING",
-        "StartedAt", AwsNames.time(cloud.booted()),
+        "StartedAt", Times.iso(cloud.booted()),
         "Type", "NORMAL",
         "ContainerARN", AwsNames.arn(instance, "ecs", "container/lab/" + TASK_ID + "/workload"),
         "Networks", List.of(network));

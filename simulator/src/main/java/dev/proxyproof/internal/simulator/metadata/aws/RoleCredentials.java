@@ -5,6 +5,7 @@ import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.Rotation;
 import dev.proxyproof.internal.simulator.metadata.Tree;
+import dev.proxyproof.internal.simulator.wire.Times;
 import java.util.Map;
 
 /** The rotating credentials that one service hands out. */
@@ -29,6 +30,6 @@ final class RoleCredentials {
         "AccessKeyId", credentials.accessKeyId(),
         "SecretAccessKey", credentials.secretAccessKey(),
         "Token", credentials.sessionToken(),
-        "Expiration", AwsNames.time(credentials.expiration()));
+        "Expiration", Times.iso(credentials.expiration()));
   }
 }

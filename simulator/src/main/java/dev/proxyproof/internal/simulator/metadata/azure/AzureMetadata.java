@@ -53,7 +53,7 @@ public final class AzureMetadata extends MetadataService {
     boolean token = name.equals("metadata/identity/oauth2/token");
     if (!"true".equalsIgnoreCase(request.header("Metadata"))) {
       throw token
-          ? ManagedIdentity.refusal("invalid_request", "Required metadata header not specified")
+          ? ManagedIdentity.refusal("bad_request_102", "Required metadata header not specified")
           : refusal(400, "Bad request: . Required metadata header not specified");
     }
     if (request.parameters().stream().map(Map.Entry::getKey).distinct().count()

@@ -1,14 +1,8 @@
 package dev.proxyproof.internal.simulator.metadata.azure;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.StringReader;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
+import dev.proxyproof.internal.simulator.wire.XmlInput;
+import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,42 +11,27 @@ import org.jspecify.annotations.Nullable;
  * @param summary the state and sub-status, without the free text, which may quote secrets
  */
 record HealthReport(String incarnation, String containerId, String instanceId, String summary) {
-  private static final Set<String> FIELDS =
-      Set.of("GoalStateIncarnation", "ContainerId", "InstanceId", "State", "SubStatus");
+  private static final String ROLE = "Container/RoleInstanceList/Role/";
 
   /** Null when the body is not such a report. */
-  static @Nullable HealthReport read(byte[] body) {
-    Map<String, String> fields;
-    try {
-      fields = fields(body);
-    } catch (XMLStreamException e) {
+  static @Nullable HealthReport read(byte[] body) throws IOException {
+    XmlInput report = XmlInput.parse(body, "Health");
+    if (report == null) {
       return null;
     }
-    String state = fields.getOrDefault("State", "");
+    String state = field(report, ROLE + "Health/State");
     if (!state.equals("Ready") && !state.equals("NotReady")) {
       return null;
     }
-    String detail = fields.getOrDefault("SubStatus", "");
+    String detail = field(report, ROLE + "Health/Details/SubStatus");
     return new HealthReport(
-        fields.getOrDefault("GoalStateIncarnation", ""),
-        fields.getOrDefault("ContainerId", ""),
-        fields.getOrDefault("InstanceId", ""),
+        field(report, "GoalStateIncarnation"),
+        field(report, "Container/ContainerId"),
+        field(report, ROLE + "InstanceId"),
         detail.matches("\\w{1,64}") ? state + " (" + detail + ")" : state);
   }
 
-  private static Map<String, String> fields(byte[] body) throws XMLStreamException {
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    // Given bytes that are not UTF-8, the JDK's parser would print to standard error.
-    String text = new String(body, UTF_8).replaceFirst("^\\uFEFF", "");
-    XMLStreamReader reader = factory.createXMLStreamReader(new StringReader(text));
-    Map<String, String> fields = new HashMap<>();
-    while (reader.hasNext()) {
-      if (reader.next() == XMLStreamReader.START_ELEMENT
-          && FIELDS.contains(reader.getLocalName())) {
-        fields.put(reader.getLocalName(), reader.getElementText().strip());
-      }
-    }
-    return fields;
+  private static String field(XmlInput report, String path) {
+    return Objects.requireNonNullElse(report.text(path.split("/")), "").strip();
   }
 }

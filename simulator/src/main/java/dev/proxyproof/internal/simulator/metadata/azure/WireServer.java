@@ -2,12 +2,12 @@ package dev.proxyproof.internal.simulator.metadata.azure;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.Xml;
 import dev.proxyproof.internal.simulator.metadata.Cloud;
 import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.MetadataService;
 import dev.proxyproof.internal.simulator.metadata.Tree;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;

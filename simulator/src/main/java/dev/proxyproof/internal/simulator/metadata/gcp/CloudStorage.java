@@ -7,13 +7,11 @@ import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.iam.AwsError;
-import dev.proxyproof.internal.simulator.iam.Xml;
 import dev.proxyproof.internal.simulator.metadata.Cloud;
-import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.internal.simulator.metadata.MetadataService;
 import dev.proxyproof.internal.simulator.metadata.Tree;
-import dev.proxyproof.internal.simulator.s3.Span;
+import dev.proxyproof.internal.simulator.wire.Span;
+import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -61,11 +59,8 @@ public final class CloudStorage implements Service {
 
   @Override
   public boolean serves(Endpoint target) {
-    CloudSettings settings = cloud.settings();
     return (target.host().equals(HOST) || target.host().endsWith("." + HOST))
-        && ports().contains(target.port())
-        && (settings.provider() == CloudSettings.Provider.GCP
-            || !settings.gcp().buckets().isEmpty());
+        && ports().contains(target.port());
   }
 
   @Override
@@ -135,10 +130,9 @@ public final class CloudStorage implements Service {
 
   private static Response media(Request request, StorageObject object, Errors errors)
       throws IOException, InterruptedException {
-    Span span;
-    try {
-      span = Span.ofRange(Objects.requireNonNullElse(request.header("Range"), ""), object.size());
-    } catch (AwsError beyondTheEnd) {
+    Span span =
+        Span.ofRange(Objects.requireNonNullElse(request.header("Range"), ""), object.size());
+    if (span != null && span.length() == 0) {
       throw errors.of(416, "InvalidRange", "The requested range cannot be satisfied.");
     }
     return span == null ? object.whole() : object.part(span);

@@ -1,9 +1,9 @@
-package dev.proxyproof.internal.simulator.iam;
+package dev.proxyproof.internal.simulator.wire;
 
 import dev.proxyproof.internal.http.Response;
 import org.jspecify.annotations.Nullable;
 
-/** An element of an AWS response, under construction. */
+/** An element of a response, under construction. */
 public final class Xml {
   private final String name;
   private final StringBuilder content = new StringBuilder();

@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.simulator.iam;
+package dev.proxyproof.internal.simulator.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** The hashes of AWS's signatures, which every JDK has. */
+/** Hashes that every JDK has. */
 public final class Digests {
   private Digests() {}
 
@@ -32,7 +32,7 @@ public final class Digests {
     return hmac("HmacSHA256", key, text.getBytes(UTF_8));
   }
 
-  static byte[] hmac(String algorithm, byte[] key, byte[] message) {
+  public static byte[] hmac(String algorithm, byte[] key, byte[] message) {
     try {
       Mac mac = Mac.getInstance(algorithm);
       mac.init(new SecretKeySpec(key, algorithm));
