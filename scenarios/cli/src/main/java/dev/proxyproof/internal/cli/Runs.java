@@ -2,10 +2,10 @@ package dev.proxyproof.internal.cli;
 
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Durations;
+import dev.proxyproof.internal.container.ImageRun;
 import dev.proxyproof.internal.fetch.FetchStage;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
-import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Vantage;
 import dev.proxyproof.internal.report.LiveAttempts;
@@ -22,6 +22,7 @@ import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.internal.workload.Environment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,9 @@ final class Runs {
   private final BooleanSupplier interrupted;
   private boolean commandInterrupted;
 
-  /** Puts a workload into a lab, from the {@code start} entry to the {@code end} entry. */
+  /** Runs a workload from the {@code start} entry to the {@code end}, and gives {@code ca.pem}. */
   private interface Placement {
-    void run(LabCore lab, Supplier<Entry.@Nullable Stop> stop);
+    String run(Journal journal, Supplier<Entry.@Nullable Stop> stop);
   }
 
   /**
@@ -77,11 +78,17 @@ final class Runs {
    * @param sandbox asked when the workload needs it; the caller closes it after the last case
    */
   Verdict run(Definition definition, @Nullable Path out, Supplier<Sandbox> sandbox) {
+    Placement placement;
     if (isSandboxed(definition)) {
       Sandbox prepared = sandbox.get();
-      return judge(definition, out, (lab, stop) -> inSandbox(prepared, lab, stop));
+      placement = inThisJvm(definition, (lab, stop) -> inSandbox(prepared, lab, stop));
+    } else if (definition.scenario().run().image() != null) {
+      placement = (journal, stop) -> ImageRun.run(definition, journal, System.err::println, stop);
+    } else {
+      placement =
+          inThisJvm(definition, (lab, stop) -> FetchStage.run(lab, System.err::println, stop));
     }
-    return judge(definition, out, Runs::elsewhere);
+    return judge(definition, out, placement);
   }
 
   /** Whether Ctrl-C has come, which the workload may hear before this JVM does. */
@@ -93,15 +100,15 @@ final class Runs {
     Scenario scenario = definition.scenario();
     Journal journal = new Journal();
     Evaluator evaluator = Evaluator.watching(scenario, journal);
-    try (Outputs outputs = out == null ? null : Outputs.recording(out, journal);
-        LabCore lab = new LabCore(definition, journal)) {
+    try (Outputs outputs = out == null ? null : Outputs.recording(out, journal)) {
+      String ca;
       try (LiveAttempts live = terminal.live(scenario)) {
         journal.subscribe(live);
-        placement.run(lab, () -> reasonToStop(scenario, evaluator));
+        ca = placement.run(journal, () -> reasonToStop(scenario, evaluator));
       }
       Verdict verdict = evaluator.verdict();
       if (outputs != null) {
-        outputs.finish(title, lab, verdict);
+        outputs.finish(title, definition, ca, verdict);
       }
       return verdict;
     }
@@ -116,12 +123,14 @@ final class Runs {
     return met ? Entry.Stop.EXPECTATIONS : null;
   }
 
-  private static void elsewhere(LabCore lab, Supplier<Entry.@Nullable Stop> stop) {
-    if (lab.scenario().run().ignition() != null) {
-      FetchStage.run(lab, System.err::println, stop);
-      return;
-    }
-    throw new CannotRun("this build runs only commands; give one after '--'");
+  private static Placement inThisJvm(
+      Definition definition, BiConsumer<LabCore, Supplier<Entry.@Nullable Stop>> workload) {
+    return (journal, stop) -> {
+      try (LabCore lab = new LabCore(definition, journal)) {
+        workload.accept(lab, stop);
+        return Outputs.ca(lab);
+      }
+    };
   }
 
   private void inSandbox(Sandbox sandbox, LabCore lab, Supplier<Entry.@Nullable Stop> stop) {

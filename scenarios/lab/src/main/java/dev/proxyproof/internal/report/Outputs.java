@@ -105,18 +105,27 @@ public final class Outputs implements AutoCloseable {
         "--out " + folder + " cannot be used (" + cause + "); name a folder that you can write to");
   }
 
-  /** Writes {@code ca.pem}: the lab's CA, then the corporate one where the proxy intercepts. */
-  public void writeCa(LabCore lab) {
+  /** What {@code ca.pem} holds: the lab's CA, then the corporate one where the proxy intercepts. */
+  public static String ca(LabCore lab) {
     Authorities cas = lab.authorities();
-    write(CA, cas.lab().pem() + (lab.scenario().proxy().intercept() ? cas.corporate().pem() : ""));
+    return cas.lab().pem() + (lab.scenario().proxy().intercept() ? cas.corporate().pem() : "");
+  }
+
+  public void writeCa(LabCore lab) {
+    write(CA, ca(lab));
   }
 
   /** Writes every other file of a run that was {@link #recording}. The title names the scenario. */
   public void finish(String title, LabCore lab, Verdict verdict) {
+    finish(title, lab.definition(), ca(lab), verdict);
+  }
+
+  /** The same for a lab that is gone, or ran elsewhere. */
+  public void finish(String title, Definition definition, String ca, Verdict verdict) {
     close();
-    writeCa(lab);
+    write(CA, ca);
     List<Path> files = List.of(folder.resolve(JOURNAL));
-    writeReports(title, lab.definition(), verdict, sink -> JournalFiles.replay(files, sink));
+    writeReports(title, definition, verdict, sink -> JournalFiles.replay(files, sink));
   }
 
   /** Writes the reports. The replay gives a sink every entry, and may be called several times. */
