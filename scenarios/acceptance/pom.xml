@@ -143,15 +143,33 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <proxyproof.jar>${root}/scenarios/jar/target/proxyproof.jar</proxyproof.jar>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <id>default-test</id>
             <!-- These tests need the relocated jar, which exists only after packaging. -->
             <phase>integration-test</phase>
             <configuration>
-              <systemPropertyVariables>
-                <proxyproof.jar>${root}/scenarios/jar/target/proxyproof.jar</proxyproof.jar>
-              </systemPropertyVariables>
+              <excludedGroups>docker</excludedGroups>
+              <!-- Each JVM has a network of its own, so their ports cannot clash. -->
+              <forkCount>2</forkCount>
+            </configuration>
+          </execution>
+          <execution>
+            <id>docker</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>docker</groups>
+              <environmentVariables>
+                <PROXYPROOF_TEST_DOCKER>${root}/.tools/docker/env</PROXYPROOF_TEST_DOCKER>
+              </environmentVariables>
             </configuration>
           </execution>
         </executions>
