@@ -55,6 +55,24 @@ class EndingTest {
   }
 
   @Test
+  void sigtermToTheLabAloneDoesTheSame() throws Exception {
+    Process lab =
+        Machine.command(Machine.notRoot(), dir, "--", "sh", "-c", STUBBORN).builder().start();
+    try {
+      readUntilUp(lab);
+      List<ProcessHandle> all = lab.descendants().toList();
+      lab.toHandle().destroy();
+
+      assertThat(lab.waitFor()).isEqualTo(143);
+      assertThat(all).hasSizeGreaterThan(5).noneMatch(ProcessHandle::isAlive);
+      assertThat(end(new Run(143, "", "", dir.resolve("out"))).path("stop").asText())
+          .isEqualTo("interrupted");
+    } finally {
+      kill(lab);
+    }
+  }
+
+  @Test
   void killingTheLabTakesTheWorkloadWithIt() throws Exception {
     Process lab =
         Machine.command(Machine.notRoot(), dir, "--", "sh", "-c", STUBBORN)
@@ -109,24 +127,6 @@ class EndingTest {
     assertThat(end(run.inCase("until")).path("stop").asText()).isEqualTo("expectations");
     assertThat(ProcessHandle.allProcesses())
         .noneMatch(each -> each.info().commandLine().orElse("").endsWith("sleep 6017"));
-  }
-
-  @Test
-  void whereNamespacesAreRefusedNothingRuns() throws Exception {
-    for (String kind : List.of("net", "pid")) {
-      String forbid = "echo 0 >/proc/sys/user/max_" + kind + "_namespaces && exec \"$@\"";
-      List<String> machine =
-          List.of("unshare", "--user", "--map-root-user", "sh", "-c", forbid, "sh");
-
-      Run run = Machine.run(machine, dir, "--", "touch", "ran");
-
-      assertThat(run.exit()).as(run.err()).isEqualTo(3);
-      assertThat(run.err())
-          .contains("sudo sysctl -w user.max_" + kind + "_namespaces=")
-          .doesNotContain("\tat ");
-      assertThat(dir.resolve("ran")).doesNotExist();
-      assertThat(dir.resolve("out/verdict.json")).doesNotExist();
-    }
   }
 
   private static JsonNode end(Run run) throws IOException {

@@ -51,7 +51,7 @@ class LauncherTest {
     write("old/release", "JAVA_VERSION=\"1.8.0_402\"\n");
     Path tools = Files.createDirectory(dir.resolve("tools"));
     for (String tool : List.of("dirname", "readlink", "sed", "mkdir")) {
-      Files.createSymbolicLink(tools.resolve(tool), Path.of(Needs.program(tool)));
+      write("tools/" + tool, "#!/bin/sh\nexec " + Needs.program(tool) + " \"$@\"\n");
     }
     Map<String, String> remedies =
         Map.of(

@@ -6,8 +6,9 @@ import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs the jar as on other machines, each made from namespaces of the test's own. */
 final class Machine {
@@ -21,35 +22,33 @@ final class Machine {
         : List.of("unshare", "--user", "--map-user=1234", "--map-group=1234", "--");
   }
 
-  /** The same, where nft cannot be found. */
-  static List<String> withoutNftables() throws IOException {
+  /** The words that take a program away from a command. */
+  static List<String> without(String program) {
     String hide = "mount --bind /dev/null \"$0\" && exec \"$@\"";
-    List<String> words = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", hide));
-    words.add(Needs.program("nft"));
-    words.addAll(notRoot());
-    return words;
+    return List.of("unshare", "--mount", "sh", "-c", hide, Needs.program(program));
   }
 
-  /** {@code proxyproof run --out out}, in a folder that any user can use, with its own jar. */
-  static Command command(List<String> prefix, Path dir, Object... arguments) throws IOException {
+  /** As that user, where nft cannot be found. */
+  static List<String> withoutNftables() throws IOException {
+    return Stream.concat(without("nft").stream(), notRoot().stream()).toList();
+  }
+
+  /** The jar, copied into a folder that any user can use. */
+  static Command jar(List<String> prefix, Path dir) throws IOException {
     Needs.sealed();
-    Files.setPosixFilePermissions(
-        dir, java.nio.file.attribute.PosixFilePermissions.fromString("rwxrwxrwx"));
+    Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxrwxrwx"));
     if (!Files.exists(dir.resolve("proxyproof.jar"))) {
       Files.copy(Path.of(Command.jar()), dir.resolve("proxyproof.jar"));
     }
     return Command.of(prefix.toArray())
         .and(
-            Command.java(),
-            "-XX:TieredStopAtLevel=1",
-            "-jar",
-            "proxyproof.jar",
-            "run",
-            "--out",
-            "out")
-        .and(arguments)
+            Command.java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", "proxyproof.jar")
         .env("HOME", dir.toString())
         .in(dir);
+  }
+
+  static Command command(List<String> prefix, Path dir, Object... arguments) throws IOException {
+    return jar(prefix, dir).and("run", "--out", "out").and(arguments);
   }
 
   static Run run(List<String> prefix, Path dir, Object... arguments) throws Exception {

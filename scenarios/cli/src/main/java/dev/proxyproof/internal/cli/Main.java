@@ -22,6 +22,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Netty would load the JDK's flight recorder, only to learn that nothing records.
+    System.setProperty("io.netty.jfr.enabled", "false");
     System.exit(run(List.of(arguments)));
   }
 
@@ -79,10 +81,13 @@ public final class Main {
       taker.command(RawArguments.restore(arguments.subList(dashes + 1, arguments.size())));
       options = arguments.subList(0, dashes);
     }
-    CommandLine parser = parser(subcommand, command);
-    if (parser.parseArgs(options.toArray(String[]::new)).isUsageHelpRequested()) {
-      parser.usage(System.out);
-      return Exit.PASSED;
+    // 'run -- COMMAND' has nothing to parse, and picocli would take a tenth of its time.
+    if (subcommand != Subcommand.RUN || !options.isEmpty()) {
+      CommandLine parser = parser(subcommand, command);
+      if (parser.parseArgs(options.toArray(String[]::new)).isUsageHelpRequested()) {
+        parser.usage(System.out);
+        return Exit.PASSED;
+      }
     }
     return (Integer) ((Callable<?>) command).call();
   }

@@ -55,7 +55,10 @@ public final class Sandbox implements AutoCloseable {
   public static void check(LabCore lab, Job job) {
     Environment environment = new Environment(lab, Vantage.ENCLOSED);
     environment.writeFiles();
-    CommandCheck.check(job, variables(environment, job).get("PATH"));
+    Map<String, String> variables = new LinkedHashMap<>(System.getenv());
+    environment.applyOwnTo(variables);
+    job.changes.accept(variables);
+    CommandCheck.check(job, variables.get("PATH"));
   }
 
   private static Map<String, String> variables(Environment environment, Job job) {

@@ -86,6 +86,12 @@ public final class Environment {
     run.unset().forEach(variables::remove);
   }
 
+  /** Applies {@code run.env} and {@code run.unset} alone, which does not wait for the CAs. */
+  public void applyOwnTo(Map<String, String> variables) {
+    run.env().forEach((name, value) -> variables.put(name, expand(value)));
+    run.unset().forEach(variables::remove);
+  }
+
   /** The PEM file of all that the workload trusts; null under {@code trust: none}. */
   public @Nullable String trustBundle() {
     List<X509Certificate> roots = Trust.certificates(lab);
@@ -131,8 +137,7 @@ public final class Environment {
     settings.put("noProxy", String.join(",", noProxy()));
     settings.put("trust", Words.of(run.trust()));
     Map<String, String> variables = proxyVariables();
-    run.env().forEach((name, value) -> variables.put(name, expand(value)));
-    run.unset().forEach(variables::remove);
+    applyOwnTo(variables);
     variables.forEach(
         (name, value) -> {
           if (name.matches("(?i)(https?|all|no)_proxy")) {
