@@ -6,14 +6,13 @@ import dev.proxyproof.internal.journal.EntryWriter;
 import dev.proxyproof.internal.lab.Folder;
 import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.report.Terminal;
+import dev.proxyproof.internal.report.VerifyOutputs;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.verdict.Evaluator;
 import dev.proxyproof.internal.verdict.JournalFiles;
 import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -56,72 +55,54 @@ final class VerifyCommand implements Callable<Integer> {
       description = "Judge from this RFC 3339 time on, or from this long ago, such as 10m.")
   private @Nullable String since;
 
-  @Option(names = "--client", paramLabel = "IP", description = "Judge only this source address.")
+  @Option(
+      names = "--client",
+      paramLabel = "IP",
+      description = "Judge only this host. Join its IPv4 and IPv6 addresses with commas.")
   private @Nullable String client;
 
-  @Option(names = "--out", paramLabel = "DIR", description = "Write the verdict and reports here.")
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Write the verdict, the reports and a copy of the journal here.")
   private @Nullable Path out;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     if (journals.isEmpty() == (lab == null)) {
       throw new BadInput("give either --journal FILE or --lab URL; see 'proxyproof verify --help'");
     }
     Definition definition = Catalog.open(scenario).select(caseName);
     Scope scope = Scope.parse(since, client, Instant.now());
     Evaluator evaluator = new Evaluator(definition.scenario(), scope);
-    try (Folder scratch = Folder.temporary();
-        Outputs outputs = out == null ? null : open(out)) {
-      List<Path> files =
-          lab == null ? journals : download(lab, evaluator, outputs != null, scratch);
-      if (lab == null) {
+    VerifyOutputs outputs = out == null ? null : new VerifyOutputs(out, journals);
+    try (Folder scratch = Folder.temporary()) {
+      List<Path> files = journals;
+      ControlClient control = lab == null ? null : ControlClient.at(lab, null);
+      if (control == null) {
         JournalFiles.evaluate(files, evaluator);
+      } else if (outputs == null) {
+        control.journal(evaluator);
+      } else {
+        files = List.of(download(control, evaluator, scratch));
       }
-      Verdict verdict = lab == null ? evaluator.verdict() : evaluator.verdictSoFar();
+      Verdict verdict = control == null ? evaluator.verdict() : evaluator.verdictSoFar();
       Terminal.stdout().print(verdict);
       if (outputs != null) {
-        outputs.writeReports(
-            scenario, definition, verdict, sink -> JournalFiles.replay(files, scope.filter(sink)));
+        outputs.keep(files, control == null ? null : control.ca());
+        outputs.writeReports(scenario, definition, verdict, scope);
       }
       return Exit.of(verdict.succeeded());
     }
   }
 
-  /**
-   * Reports beside another run's journal would pass for that run's, and it is not ours to delete.
-   */
-  private Outputs open(Path folder) {
-    Path present = folder.resolve(Outputs.JOURNAL);
-    if (Files.exists(present)
-        && journals.stream().noneMatch(file -> isSame(file, present) || isSame(file, folder))) {
-      throw new BadInput(
-          "--out " + folder + " holds the journal of another run; name another folder");
-    }
-    return Outputs.reportsOnly(folder);
-  }
-
-  private static boolean isSame(Path one, Path other) {
-    try {
-      return Files.isSameFile(one, other);
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
   /** The lab goes on recording, so reports are made from a copy of what was judged. */
-  private static List<Path> download(
-      String url, Evaluator evaluator, boolean keep, Folder scratch) {
-    ControlClient control = ControlClient.at(url, null);
-    if (!keep) {
-      control.journal(evaluator);
-      return List.of();
-    }
+  private static Path download(ControlClient control, Evaluator evaluator, Folder scratch)
+      throws IOException {
     Path copy = scratch.get().resolve(Outputs.JOURNAL);
     try (EntryWriter writer = EntryWriter.create(copy)) {
       control.journal(evaluator.andThen(writer));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    return List.of(copy);
+    return copy;
   }
 }

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Run it with {@code UPDATE_SCHEMA=1} in the environment to rewrite the committed schema. */
 class SchemaTest {
   /** Prints, for each line of a file, the first error in that JSON document or "valid". */
   private static final String VALIDATE =
@@ -77,11 +76,10 @@ class SchemaTest {
   @Test
   void theCommittedSchemaIsCurrent() throws Exception {
     Path file = Needs.root().resolve("docs/scenario.schema.json");
-    if (System.getenv("UPDATE_SCHEMA") != null) {
-      Files.writeString(file, ScenarioSchema.text());
-    }
+
     assertThat(Files.readString(file).equals(ScenarioSchema.text()))
-        .withFailMessage("%s is stale; run this test with UPDATE_SCHEMA=1 to rewrite it", file)
+        .withFailMessage(
+            "%s is stale; rewrite it with: ./proxyproof schema > docs/scenario.schema.json", file)
         .isTrue();
   }
 

@@ -99,7 +99,12 @@ final class Bypasses {
     if (guess == null || set.isEmpty()) {
       return given.hasProperties()
           ? "every proxy variable was removed or emptied; keep http_proxy and https_proxy"
-          : "the workload was given no proxy settings; set run.proxyEnv: true";
+          : evidence.sawProxied()
+              ? Objects.requireNonNullElse(
+                      secondClient(),
+                      "other fetches used a proxy that the workload set itself; give it to this client too")
+                  + ", or set run.proxyEnv: true"
+              : "the workload was given no proxy settings; set run.proxyEnv: true";
     }
     Client client = guess.client();
     if (client.properties()) {
@@ -161,7 +166,8 @@ final class Bypasses {
         ? seen() + "; give the proxy to the client or child process that dialled"
         : others
             + ", so this came from a client, code path or child process that lacks the settings;"
-            + " give it the proxy too";
+            + " give it the proxy too"
+            + (given.isKnown() ? ", for a child by passing on http_proxy and https_proxy" : "");
   }
 
   private String seen() {

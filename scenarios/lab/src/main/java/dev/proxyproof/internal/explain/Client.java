@@ -11,6 +11,7 @@ public record Client(
     @Key(value = "As it is named in a sentence.", required = true) String name,
     @Key("Its column in the measured table.") @Nullable String column,
     @Key("A pattern for the whole name of programs that use it.") @Nullable String command,
+    @Key("The same for programs that may use it, among other clients.") @Nullable String runtime,
     @Key("A pattern that is found in its user agent.") @Nullable String userAgent,
     @Key("How its stack frames start.") List<String> frames,
     @Key("A pattern for the only hosts that it dials.") @Nullable String hosts,
@@ -26,6 +27,8 @@ public record Client(
     @Key(value = "Why it goes direct although the settings are right.", required = true)
         String direct,
     @Key("How it comes to trust a CA.") @Nullable String trust,
+    @Key("The same, when the lab's trust settings did not reach it.") @Nullable String ownRoots,
+    @Key("It cannot be told to speak TLS to a proxy.") boolean plainProxyOnly,
     @Key("How it comes to answer a 407.") @Nullable String auth,
     @Key("How it is kept from resolving a target itself.") @Nullable String dns) {
 

@@ -85,6 +85,19 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
         : null;
   }
 
+  /** How each library that the command may hold stops resolving names, in brackets; or empty. */
+  static String lookupHints(Evidence evidence) {
+    String command = evidence.settings().getOrDefault("command", "");
+    List<String> hints =
+        all().stream()
+            .filter(
+                each ->
+                    each.dns() != null && each.runtime() != null && command.matches(each.runtime()))
+            .map(each -> "with " + each.name() + ", " + each.dns())
+            .toList();
+    return hints.isEmpty() ? "" : " (" + String.join("; ", hints) + ")";
+  }
+
   private static Stream<Client> possible(Evidence evidence) {
     return all().stream()
         .filter(

@@ -7,6 +7,7 @@ import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ public final class Evidence implements Consumer<Entry> {
     @Nullable Attempt redirectedFrom;
     Entry.@Nullable Dns lookup;
     final Map<String, String> adviceByRoute = new HashMap<>();
+    boolean servedByProxy;
     long lastAuthenticated;
   }
 
@@ -49,7 +51,7 @@ public final class Evidence implements Consumer<Entry> {
   public void accept(Entry entry) {
     if (entry instanceof Entry.Start start) {
       settings = start.settings();
-    } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA")) {
+    } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA|ANY")) {
       Facts facts = kept(dns.host());
       facts.lookup = facts.lookup == null ? dns : facts.lookup;
     } else if (entry instanceof Attempt attempt) {
@@ -61,7 +63,7 @@ public final class Evidence implements Consumer<Entry> {
 
   private void advice(Map<String, String> fields) {
     String host = fields.get("host");
-    String route = fields.get("route");
+    String route = fields.get("whenRouted");
     String remedy = fields.get("remedy");
     if (host != null && route != null && remedy != null && Words.find(Route.class, route) != null) {
       kept(Hosts.normalize(host)).adviceByRoute.putIfAbsent(route, remedy);
@@ -83,6 +85,11 @@ public final class Evidence implements Consumer<Entry> {
     if (attempt.route() == Route.PROXY && isFailure(attempt) && facts.proxyFailure == null) {
       facts.proxyFailure = attempt;
     }
+    facts.servedByProxy |=
+        attempt.route() == Route.PROXY
+            && attempt.kind() == Attempt.Kind.REQUEST
+            && attempt.outcome() == Outcome.SERVED
+            && attempt.status() < 400;
     if ("ok".equals(attempt.detail(Detail.AUTH))) {
       facts.lastAuthenticated = attempt.seq();
       lastAuthenticated = attempt.seq();

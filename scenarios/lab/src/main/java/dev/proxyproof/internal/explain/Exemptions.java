@@ -20,8 +20,8 @@ final class Exemptions {
     String name = client == null ? "this client" : client.name();
     String obeyed = given.exempting(target);
     if (obeyed != null) {
-      return "%s has \"%s\", so %s did not use that list; exempt %s where the client is given its proxy"
-          .formatted(given.listName(), obeyed, name, target.host());
+      return "\"%s\" in %s covers it, so %s did not use that list; exempt %s where the client is given its proxy"
+          .formatted(obeyed, given.listName(), name, target.host());
     }
     String meant = Dialect.INTENDED.covering(given.list(), target);
     if (meant != null) {

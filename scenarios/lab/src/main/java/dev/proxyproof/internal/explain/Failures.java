@@ -42,7 +42,12 @@ final class Failures {
       case UNREACHABLE ->
           because("check that the upstream is up, and proxy.resolve and proxy.parent");
       case TLS_FAILED, MALFORMED -> because("");
-      case ABORTED -> lostToken() ? hopLimit() : because("");
+      case ABORTED ->
+          lostToken()
+              ? hopLimit()
+              : IDLE_CUT.equals(attempt.detail(Detail.FAULT))
+                  ? cut(Entry.Ending.IDLE)
+                  : because("");
       case SERVED, FORWARDED -> cut == null ? answered() : cut(cut);
     };
   }
@@ -58,8 +63,7 @@ final class Failures {
                       ? "the lab does not speak; let it offer http/1.1 too"
                       : "this proxy does not negotiate; set proxy.http2: true, or let the client offer http/1.1");
       case PLAIN_TO_TLS_PROXY ->
-          "the client spoke plain text to a proxy that listens on TLS; give it the proxy as"
-              + " https://, or if it cannot do that, set proxy.tls: false";
+          "the client spoke plain text to a proxy that listens on TLS; " + tlsProxy();
       case TLS_TO_PLAIN_PROXY ->
           "the client spoke TLS to a plain proxy; write the proxy's URL with http://, in"
               + " https_proxy too";
@@ -70,6 +74,14 @@ final class Failures {
     };
   }
 
+  private String tlsProxy() {
+    Clients.Guess guess = Clients.behind(attempt, evidence);
+    return guess != null && guess.client().plainProxyOnly()
+        ? guess.client().name()
+            + " has no setting for such a proxy, so it needs a plain port: set proxy.tls: false"
+        : "give it the proxy as https://, or if it cannot do that, set proxy.tls: false";
+  }
+
   private String untrusted() {
     boolean corporate = "corporate".equals(attempt.detail(Detail.CA));
     String ca = corporate ? "the corporate CA (${corporateCa.file})" : "the lab's CA (${ca.file})";
@@ -78,7 +90,9 @@ final class Failures {
       return "the workload was not given " + ca + "; set run.trust: all";
     }
     String how =
-        Objects.requireNonNullElse(known(Client::trust), "add it to the roots that it uses");
+        Objects.requireNonNullElse(
+            known(trust == null ? Client::trust : Client::ownRoots),
+            "add it to the roots that it uses");
     return trust == null
         ? "the client must trust " + ca + "; " + how
         : "the workload was given " + ca + ", so the client has roots of its own; " + how;
@@ -128,8 +142,9 @@ final class Failures {
         ? because("")
         : "the scenario's fault ("
             + fault
-            + ") struck, and no later try succeeded; make the client"
-            + " time out and retry";
+            + ") struck, and no later try "
+            + (attempt.route() == Route.PROXY ? "through the proxy " : "")
+            + "succeeded; make the client time out and retry";
   }
 
   private boolean lostToken() {

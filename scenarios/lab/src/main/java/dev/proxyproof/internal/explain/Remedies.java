@@ -7,8 +7,11 @@ import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.verdict.Fetch;
+import dev.proxyproof.internal.verdict.Printable;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The remedy for each kind of finding. With no evidence for a cause, it says what was seen. */
@@ -47,9 +50,7 @@ public final class Remedies {
     }
     Endpoint target = new Endpoint(String.valueOf(attempt.host()), attempt.port());
     String remedy = redirect(attempt) + Exemptions.remedy(attempt, target, evidence);
-    if (Hosts.isMetadata(target.host())
-        && attempt.outcome() == Outcome.SERVED
-        && attempt.status() < 400) {
+    if (Hosts.isMetadata(target.host()) && evidence.of(target.host()).servedByProxy) {
       return "the answer describes the proxy's machine, not the client's; " + remedy;
     }
     return hidesPath(attempt, rule)
@@ -62,6 +63,9 @@ public final class Remedies {
 
   /** For an attempt that a {@code none} rule forbids. */
   public String contact(Attempt attempt, @Nullable Rule rule) {
+    if (attempt.host() == null) {
+      return "a client tried the proxy, and its target could not be read: " + failure(attempt);
+    }
     return hidesPath(attempt, rule)
         ? "the lab could not see its path, so it may have been the forbidden one; "
             + (attempt.outcome() == Outcome.FORWARDED
@@ -133,8 +137,17 @@ public final class Remedies {
           + matching.get(0)
           + " itself";
     }
-    return some(matching)
-        + " was asked for, but at another port or path, or an earlier rule judged it";
+    Evidence.Facts facts = evidence.of(matching.get(0));
+    Fetch first =
+        new Fetch(
+            Objects.requireNonNull(facts.proxied == null ? facts.direct : facts.proxied),
+            true,
+            null);
+    String seen =
+        "the workload asked for " + Printable.of(first.what(), 200) + " (" + first.result() + ")";
+    return first.isFailure()
+        ? seen + ", and may have stopped there; fix that first"
+        : seen + "; check the rule's port and path, and whether an earlier rule judged the fetch";
   }
 
   public String nothingSeen() {
@@ -159,7 +172,10 @@ public final class Remedies {
     Evidence.Facts facts = evidence.of(lookup.host());
     Clients.Guess guess =
         facts.proxied == null ? Clients.ofRun(evidence) : Clients.behind(facts.proxied, evidence);
-    String how = guess == null || guess.client().dns() == null ? "" : ": " + guess.client().dns();
+    String how =
+        guess == null
+            ? Clients.lookupHints(evidence)
+            : guess.client().dns() == null ? "" : ": " + guess.client().dns();
     if (facts.proxied != null) {
       return "the proxy resolves names, and a client behind one often cannot; drop the look-up"
           + how;

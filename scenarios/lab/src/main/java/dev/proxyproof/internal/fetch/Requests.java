@@ -101,7 +101,7 @@ final class Requests {
   void advise(GoUrl url, FetchRoutes.Way way) {
     Map<String, String> fields = new LinkedHashMap<>();
     fields.put("host", Hosts.normalize(url.host()));
-    fields.put("route", Words.of(way.proxy() == null ? Route.DIRECT : Route.PROXY));
+    fields.put("whenRouted", Words.of(way.proxy() == null ? Route.DIRECT : Route.PROXY));
     fields.put("remedy", way.why() + "; " + way.remedy());
     boolean asItShould = way.proxy() == null && Hosts.isMetadata(url.host());
     if (!asItShould && advised.add(fields)) {

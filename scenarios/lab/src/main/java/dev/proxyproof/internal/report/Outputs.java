@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 /** The files under {@code --out}. Opening a folder removes those that an earlier run left. */
 public final class Outputs implements AutoCloseable {
   public static final String JOURNAL = "journal.jsonl";
-  private static final String CA = "ca.pem";
-  private static final String VERDICT = "verdict.json";
+  static final String CA = "ca.pem";
+  static final String VERDICT = "verdict.json";
   private static final List<String> REPORTS =
       List.of(VERDICT, "junit.xml", "summary.md", "report.html", "access.log", "traffic.har");
 
@@ -131,6 +131,15 @@ public final class Outputs implements AutoCloseable {
   /** Writes the reports. The replay gives a sink every entry, and may be called several times. */
   public void writeReports(
       String title, Definition definition, Verdict verdict, Consumer<Consumer<Entry>> replay) {
+    writeReports(title, definition, verdict, replay, Map.of());
+  }
+
+  void writeReports(
+      String title,
+      Definition definition,
+      Verdict verdict,
+      Consumer<Consumer<Entry>> replay,
+      Map<String, ?> moreJson) {
     String name = definition.caseName() == null ? title : title + ": " + definition.caseName();
     Map<String, @Nullable Object> json = verdict.json();
     json.put("title", title);
@@ -140,6 +149,7 @@ public final class Outputs implements AutoCloseable {
     if (definition.caseName() != null) {
       json.put("case", definition.caseName());
     }
+    json.putAll(moreJson);
     write(VERDICT, Json.writeIndented(json) + "\n");
     write("junit.xml", JunitXml.of(name, verdict));
     write("summary.md", Summary.of(name, verdict));
@@ -161,7 +171,7 @@ public final class Outputs implements AutoCloseable {
     return new BufferedOutputStream(new FileOutputStream(folder.resolve(name).toFile()));
   }
 
-  private void write(String name, String text) {
+  void write(String name, String text) {
     Folder.keptAt(folder).write(name, text.getBytes(UTF_8));
   }
 

@@ -92,7 +92,7 @@ public final class Terminal {
     StringBuilder text = new StringBuilder("\n");
     table(verdict, text);
     List<Finding> findings = verdict.findings();
-    for (Finding finding : findings.subList(0, Math.min(findings.size(), MAX_FINDINGS))) {
+    for (Finding finding : Finding.abridged(findings.stream().limit(MAX_FINDINGS).toList())) {
       text.append(paint(finding.isError() ? RED : YELLOW, finding.label()))
           .append(finding.text().substring(finding.label().length()))
           .append("\n\n");

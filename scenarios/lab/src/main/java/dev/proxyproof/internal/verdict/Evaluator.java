@@ -3,6 +3,7 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.explain.Evidence;
 import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.scenario.Rule;
@@ -182,7 +183,8 @@ public final class Evaluator implements Consumer<Entry> {
       return true;
     }
     Judge.Ruling ruling = judge.judge(fetch.attempt());
-    return ruling != null && ruling.violation() != null;
+    return (ruling != null && ruling.violation() != null)
+        || fetch.attempt().detail(Detail.CREDENTIAL_LEAK) != null;
   }
 
   private Verdict.RuleResult result(int rule, Ledger all, List<Finding> findings) {
@@ -195,7 +197,7 @@ public final class Evaluator implements Consumer<Entry> {
     Ledger all = ledger.copy();
     fetches.open().forEach(fetch -> enter(fetch, all));
     Remedies remedies = new Remedies(scenario, evidence);
-    RouteFindings routes = new RouteFindings(rules, all, evidence, remedies);
+    RouteFindings routes = new RouteFindings(rules, scope, all, evidence, remedies);
     List<Finding> findings = routes.list();
     for (Finding finding : runs.findings(finished)) {
       findings.add(finding.code() == Code.WORKLOAD_FAILED ? routes.withCause(finding) : finding);

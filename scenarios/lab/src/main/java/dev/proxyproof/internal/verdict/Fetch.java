@@ -56,7 +56,7 @@ public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending end
   }
 
   /** Whether the client can have had no use of it. */
-  boolean isFailure() {
+  public boolean isFailure() {
     return !isAnswered() || attempt.status() >= 400 || isCut();
   }
 
@@ -98,7 +98,8 @@ public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending end
     String host = attempt.host();
     if (attempt.kind() != Attempt.Kind.REQUEST || host == null) {
       String protocol = Objects.requireNonNullElse(attempt.detail(Detail.PROTOCOL), "tcp");
-      return (attempt.kind() == Attempt.Kind.TUNNEL ? "CONNECT" : protocol) + " " + target();
+      String how = attempt.outcome() == Outcome.TLS_FAILED ? "TLS to" : protocol;
+      return (attempt.kind() == Attempt.Kind.TUNNEL ? "CONNECT" : how) + " " + target();
     }
     String scheme = Objects.requireNonNullElse(attempt.scheme(), "http");
     return Objects.requireNonNullElse(attempt.method(), "?")

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins each attempt with its later entries, and passes it on once no more can follow. A tunnel or
@@ -55,13 +56,15 @@ public final class Fetches implements Consumer<Entry> {
   }
 
   private void add(Attempt attempt) {
+    Attempt known = attempt;
     String id = attempt.connectionId();
     Attempt carrier = id == null ? null : carriers.get(id);
     if (carrier != null && standsFor(attempt, carrier)) {
       carriers.remove(id);
       open.remove(carrier.seq());
+      known = attempt.userAgent() == null ? sentBy(carrier.userAgent(), attempt) : attempt;
     }
-    Fetch fetch = new Fetch(attempt, false, null);
+    Fetch fetch = new Fetch(known, false, null);
     boolean carries =
         attempt.kind() != Attempt.Kind.REQUEST && (fetch.isAnswered() || attempt.has(Cause.SILENT));
     if (!carries && !fetch.isAnswered()) {
@@ -87,6 +90,29 @@ public final class Fetches implements Consumer<Entry> {
     return inner.route() == carrier.route()
         && (carrier.host() == null
             || (carrier.host().equals(inner.host()) && carrier.port() == inner.port()));
+  }
+
+  /** A handshake that fails inside a tunnel names no client, but the CONNECT did. */
+  private static Attempt sentBy(@Nullable String userAgent, Attempt it) {
+    return new Attempt(
+        it.seq(),
+        it.time(),
+        it.kind(),
+        it.route(),
+        it.host(),
+        it.port(),
+        it.scheme(),
+        it.method(),
+        it.path(),
+        it.status(),
+        it.outcome(),
+        it.reason(),
+        it.service(),
+        it.clientAddress(),
+        it.connectionId(),
+        userAgent,
+        it.details(),
+        it.stack());
   }
 
   private void settle(Fetch fetch) {

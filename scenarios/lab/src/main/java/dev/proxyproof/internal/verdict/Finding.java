@@ -2,6 +2,7 @@ package dev.proxyproof.internal.verdict;
 
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -57,6 +58,29 @@ public record Finding(
   /** Several findings as {@link #text}, with a blank line between them. */
   public static String text(List<Finding> findings) {
     return String.join("\n\n", findings.stream().map(finding -> finding.text()).toList());
+  }
+
+  /** The same findings, where a note that has the remedy of the one before it points there. */
+  public static List<Finding> abridged(List<Finding> findings) {
+    List<Finding> result = new ArrayList<>(findings);
+    for (int i = 1; i < findings.size(); i++) {
+      Finding it = findings.get(i);
+      if (!it.isError() && it.remedy.equals(findings.get(i - 1).remedy)) {
+        result.set(
+            i,
+            new Finding(
+                it.code,
+                it.host,
+                it.message,
+                it.expected,
+                it.from,
+                "as above",
+                it.entries,
+                it.count,
+                it.rule));
+      }
+    }
+    return result;
   }
 
   private static String line(String name, @Nullable String value) {

@@ -1,13 +1,19 @@
 package dev.proxyproof.internal.verdict;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.EntryReader;
+import dev.proxyproof.internal.journal.EntryWriter;
 import dev.proxyproof.internal.state.StoredJournal;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -65,6 +71,24 @@ public final class JournalFiles {
     new JournalFiles(sink, name -> {}, what -> {}).read(files);
   }
 
+  /**
+   * Writes the journals as one, in the order in which they are judged. Damage leaves a line that is
+   * no entry, so that the copy fails as the originals do.
+   */
+  public static void copy(List<Path> files, OutputStream out) {
+    Consumer<String> damage =
+        what -> {
+          try {
+            out.write(
+                (Json.write(Json.object("v", 1, "kind", "damaged", "reason", what)) + "\n")
+                    .getBytes(UTF_8));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        };
+    new JournalFiles(new EntryWriter(out), name -> {}, damage).read(files);
+  }
+
   private void read(List<Path> paths) {
     List<Path> files = new ArrayList<>();
     for (Path path : paths) {
@@ -73,6 +97,10 @@ public final class JournalFiles {
         files.add(path);
       } else if (Files.exists(inside)) {
         files.add(inside);
+      } else if (!Files.exists(path.resolve("verdict.json"))
+          && Files.exists(path.resolve("report.html"))) {
+        throw new BadInput(
+            path + " holds several cases; name the folder of one, such as " + path.resolve("CASE"));
       } else {
         readState(path);
       }

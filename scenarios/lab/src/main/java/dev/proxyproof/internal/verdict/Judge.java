@@ -1,8 +1,10 @@
 package dev.proxyproof.internal.verdict;
 
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +26,14 @@ public final class Judge {
     this.rules = rules;
   }
 
-  /** Null for what is no attempt: a visit to the proxy with no target, or loopback traffic. */
+  /**
+   * Null for what no rule judges: loopback traffic, and most visits to the proxy with no target.
+   */
   public @Nullable Ruling judge(Attempt attempt) {
     String host = attempt.host();
     if (host == null) {
       return attempt.route() == Route.PROXY
-          ? null
+          ? targetless(attempt)
           : ruling(attempt, Finding.NO_RULE, Rule.Via.PROXY);
     }
     if (attempt.route() == Route.DIRECT && Hosts.isLoopback(host)) {
@@ -54,16 +58,39 @@ public final class Judge {
   }
 
   /**
+   * Whatever host it was meant for, a rule that forbids all contact could match it. A connection
+   * that was merely opened and left, as a port check is, asked for nothing.
+   */
+  private @Nullable Ruling targetless(Attempt attempt) {
+    for (int i = 0; attempt.outcome() != Outcome.ABORTED && i < rules.size(); i++) {
+      if (forbidsAll(rules.get(i))) {
+        return ruling(attempt, i, Rule.Via.NONE);
+      }
+    }
+    return null;
+  }
+
+  /** Whether it is {@code {host: "*", route: none}}. */
+  static boolean forbidsAll(Rule rule) {
+    return rule.route() == Rule.Via.NONE
+        && rule.path() == null
+        && rule.host().toString().equals("*");
+  }
+
+  /**
    * The rules that could be the first to match: one at most when the path is known, and otherwise
    * every path rule for the host up to the first rule without a path.
    */
   List<Integer> candidates(Attempt attempt) {
     String host = attempt.host();
     String path = attempt.path();
+    String scheme = attempt.scheme();
+    int port =
+        attempt.port() == 0 && scheme != null ? Endpoint.defaultPort(scheme) : attempt.port();
     List<Integer> found = new ArrayList<>(1);
     for (int i = 0; host != null && i < rules.size(); i++) {
       Rule rule = rules.get(i);
-      if (rule.matchesHost(host, attempt.port())
+      if (rule.matchesHost(host, port)
           && (rule.path() == null || path == null || rule.path().matches(path))) {
         found.add(i);
         if (rule.path() == null || path != null) {

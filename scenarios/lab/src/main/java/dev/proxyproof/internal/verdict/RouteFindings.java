@@ -6,7 +6,6 @@ import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
-import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
@@ -18,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** Puts a ledger's totals into words. */
 final class RouteFindings {
   private final List<Rule> rules;
+  private final Scope scope;
   private final Ledger ledger;
   private final Evidence evidence;
   private final Remedies remedies;
 
-  RouteFindings(List<Rule> rules, Ledger ledger, Evidence evidence, Remedies remedies) {
+  RouteFindings(
+      List<Rule> rules, Scope scope, Ledger ledger, Evidence evidence, Remedies remedies) {
     this.rules = rules;
+    this.scope = scope;
     this.ledger = ledger;
     this.evidence = evidence;
     this.remedies = remedies;
@@ -41,18 +43,12 @@ final class RouteFindings {
       }
     }
     if (ledger.proxied() + ledger.direct() == 0
-        && rules.stream().noneMatch(rule -> rule.required() || asksForSilence(rule))) {
+        && rules.stream().noneMatch(rule -> rule.required() || Judge.forbidsAll(rule))) {
       String message = "the workload made no attempt at all, so nothing was proved";
       findings.add(Finding.ofRun(Code.NOT_SEEN, message, remedies.nothingSeen(), List.of()));
     }
     evidence.localLookups().forEach(lookup -> findings.add(localDns(lookup)));
     return findings;
-  }
-
-  private static boolean asksForSilence(Rule rule) {
-    return rule.route() == Rule.Via.NONE
-        && rule.path() == null
-        && rule.host().equals(HostPattern.parse("*"));
   }
 
   /** A challenge that the client went on to meet is how proxy authentication works. */
@@ -79,7 +75,7 @@ final class RouteFindings {
         subject + " " + happened(topic.code(), fetch) + times(tally),
         expected,
         Remedies.caller(attempt),
-        remedy(topic.code(), attempt, rule),
+        scope.doubt(attempt) + remedy(topic.code(), attempt, rule),
         tally.entries(),
         tally.count(),
         topic.rule());

@@ -183,9 +183,11 @@ final class RunLog implements Consumer<Entry> {
       return List.of();
     }
     String how =
-        start.placement().equals("standalone")
-            ? "start it with serve --gateway, as its clients' gateway"
-            : "run the workload where it is captured, as under proxyproof run";
+        switch (start.placement()) {
+          case "standalone" -> "start it with serve --gateway, as its clients' gateway";
+          case "embedded" -> "start it with Lab.builder().capture(), or use @ProxyLab";
+          default -> "run the workload where it is captured, as under proxyproof run";
+        };
     return List.of(
         Finding.ofRun(
             Code.BLIND_SPOT,

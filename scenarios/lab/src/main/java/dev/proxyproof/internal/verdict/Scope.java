@@ -8,25 +8,33 @@ import dev.proxyproof.internal.net.Hosts;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a journal that is judged.
  *
  * @param since null for all of it
- * @param client a normalized address; null for every client
+ * @param client the normalized addresses of one client; null for every client
  */
-public record Scope(@Nullable Instant since, @Nullable String client) {
+public record Scope(@Nullable Instant since, @Nullable List<String> client) {
   public static final Scope ALL = new Scope(null, null);
 
   /** Reads the options {@code --since} and {@code --client}, either of which may be absent. */
   public static Scope parse(@Nullable String since, @Nullable String client, Instant now) {
-    String address = client == null ? null : Hosts.normalize(client.strip());
-    if (address != null && Hosts.literal(address) == null) {
-      throw new BadInput("--client: '" + client + "' is no IP address; give one such as 10.0.0.5");
+    return new Scope(
+        since == null ? null : time(since.strip(), now),
+        client == null ? null : Stream.of(client.split(",", -1)).map(Scope::address).toList());
+  }
+
+  private static String address(String text) {
+    String address = Hosts.normalize(text.strip());
+    if (Hosts.literal(address) == null) {
+      throw new BadInput("--client: '" + text + "' is no IP address; give one such as 10.0.0.5");
     }
-    return new Scope(since == null ? null : time(since.strip(), now), address);
+    return address;
   }
 
   private static Instant time(String text, Instant now) {
@@ -56,20 +64,43 @@ public record Scope(@Nullable Instant since, @Nullable String client) {
     return since == null || !time.isBefore(since);
   }
 
-  /** An entry that does not say who sent it may be this client's, so it stays in. */
+  /**
+   * An entry that may be this client's stays in: one that names no sender, and one from an address
+   * family in which the client's address was not given.
+   */
   public boolean includes(Entry entry) {
-    String sender = null;
-    if (entry instanceof Attempt attempt) {
-      sender = attempt.clientAddress();
-    } else if (entry instanceof Entry.Dns dns) {
-      sender = dns.clientAddress();
-    }
+    String sender = sender(entry);
     return includes(entry.time())
-        && (client == null || sender == null || client.equals(Hosts.normalize(sender)));
+        && (sender == null || vouchesFor(entry) || !knowsFamilyOf(sender));
   }
 
   /** Whether the entry is known to be this client's, as it must be to count in its favour. */
-  boolean vouchesFor(Attempt attempt) {
-    return client == null || attempt.clientAddress() != null;
+  boolean vouchesFor(Entry entry) {
+    String sender = sender(entry);
+    return client == null || (sender != null && client.contains(sender));
+  }
+
+  /** Why an included attempt may be another client's, to put before its remedy; or else empty. */
+  String doubt(Attempt attempt) {
+    String sender = sender(attempt);
+    if (sender == null || vouchesFor(attempt)) {
+      return "";
+    }
+    boolean six = sender.contains(":");
+    return "it came from %s; if that is another host, add the client's %s address to --client (%s if it has none). Otherwise "
+        .formatted(sender, six ? "IPv6" : "IPv4", six ? "::" : "0.0.0.0");
+  }
+
+  private boolean knowsFamilyOf(String address) {
+    return client == null
+        || client.stream().anyMatch(own -> own.contains(":") == address.contains(":"));
+  }
+
+  private static @Nullable String sender(Entry entry) {
+    String address =
+        entry instanceof Attempt attempt
+            ? attempt.clientAddress()
+            : entry instanceof Entry.Dns dns ? dns.clientAddress() : null;
+    return address == null ? null : Hosts.normalize(address);
   }
 }

@@ -176,7 +176,7 @@ class RemediesTest {
   void aWorkloadsOwnAdviceComesFirst() {
     Script run =
         running("curl", "")
-            .event("advice", Map.of("host", "a.test", "route", "direct", "remedy", "do this"));
+            .event("advice", Map.of("host", "a.test", "whenRouted", "direct", "remedy", "do this"));
     assertThat(bypass(run.open(blocked("a.test")))).isEqualTo("do this");
   }
 
@@ -213,7 +213,13 @@ class RemediesTest {
     assertThat(remedy(started("trust", "public").open(refused), "", Code.UNTRUSTED_CA))
         .endsWith("set run.trust: all");
     assertThat(remedy(running("aws", "").open(refused), "", Code.UNTRUSTED_CA))
-        .contains("roots of its own", "AWS_CA_BUNDLE");
+        .contains("roots of its own", "--ca-bundle")
+        .doesNotContain("AWS_CA_BUNDLE");
+    Script tunnel =
+        started()
+            .open(connect("a.test", Outcome.SERVED, 200).connectionId("1").userAgent("Boto3/1"));
+    assertThat(remedy(tunnel.open(refused.connectionId("1")), "", Code.UNTRUSTED_CA))
+        .endsWith("with botocore, name it in AWS_CA_BUNDLE");
   }
 
   @Test
@@ -246,5 +252,28 @@ class RemediesTest {
     Script run =
         started().lookup("proxy.lab.test", false).lookup("a.test", false).proxied("http://a.test/");
     assertThat(Script.names(run.verdict("").findings())).containsExactly("local-dns a.test");
+  }
+
+  @Test
+  void aProgramWithAProxyOfItsOwnIsNotToldThatItHasNone() {
+    Script run = started("proxyEnv", "false").proxied("https://s3.amazonaws.com/");
+    assertThat(bypass(run.open(blocked("sts.amazonaws.com"))))
+        .startsWith("this is STS")
+        .endsWith("or set run.proxyEnv: true");
+  }
+
+  @Test
+  void anyAnswerFromTheProxysOwnMetadataIsPointedOut() {
+    Script run = running("aws", "").add(get(PROXY, "http://169.254.169.254/token", 403));
+    assertThat(remedy(run, "", Code.PROXIED_METADATA)).startsWith("add ");
+    assertThat(
+            remedy(
+                run,
+                "expect: [{host: 169.254.169.254, path: /role, route: direct}]",
+                Code.NOT_SEEN))
+        .isEqualTo(
+            "the workload asked for GET http://169.254.169.254/token (403), and may have stopped there; fix that first");
+    assertThat(remedy(run.proxied("http://169.254.169.254/role"), "", Code.PROXIED_METADATA))
+        .startsWith("the answer describes the proxy's machine");
   }
 }

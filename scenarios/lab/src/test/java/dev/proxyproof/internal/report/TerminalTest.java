@@ -40,7 +40,7 @@ class TerminalTest {
 
             BYPASS  b.test:443 was dialled directly and blocked
                     expected  through the proxy
-                    remedy    the workload was given no proxy settings; set run.proxyEnv: true
+                    remedy    other fetches used a proxy that the workload set itself; give it to this client too, or set run.proxyEnv: true
 
             FAILED  1 error; 2 through the proxy, 2 direct
                     not visible to this lab: Unix sockets

@@ -168,12 +168,36 @@ class EvaluatorTest {
             .add(get(PROXY, "http://a.test/", 200).clientAddress("10.0.0.1"))
             .open(blocked("a.test").clientAddress("10.0.0.2"))
             .proxied("http://a.test/");
-    assertThat(errorsOf(run.entries, new Scope(null, "10.0.0.1"))).isEmpty();
-    assertThat(errorsOf(run.entries, new Scope(null, "10.0.0.2"))).containsExactly("bypass a.test");
-    assertThat(errorsOf(run.entries, new Scope(null, "10.0.0.3")))
-        .containsExactly("not-seen a.test");
+    assertThat(errorsOf(run.entries, client("10.0.0.1"))).isEmpty();
+    assertThat(errorsOf(run.entries, client("10.0.0.2"))).containsExactly("bypass a.test");
+    assertThat(errorsOf(run.entries, client("10.0.0.3"))).containsExactly("not-seen a.test");
     run.open(blocked("b.test"));
-    assertThat(errorsOf(run.entries, new Scope(null, "10.0.0.1"))).containsExactly("bypass b.test");
+    assertThat(errorsOf(run.entries, client("10.0.0.1"))).containsExactly("bypass b.test");
+  }
+
+  @Test
+  void aClientCannotBypassUnseenInItsOtherAddressFamily() {
+    Script run =
+        started()
+            .add(get(PROXY, "http://a.test/", 200).clientAddress("10.0.0.1"))
+            .open(blocked("b.test").clientAddress("fd00::1"));
+    Evaluator evaluator = new Evaluator(scenario(HOST), client("10.0.0.1"));
+    run.entries.forEach(evaluator);
+    assertThat(evaluator.verdictSoFar().errors())
+        .singleElement()
+        .extracting(Finding::remedy)
+        .asString()
+        .startsWith("it came from fd00::1; if that is another host, add the client's IPv6 address");
+    assertThat(errorsOf(run.entries, client("10.0.0.1, fd00::1"))).containsExactly("bypass b.test");
+    assertThat(errorsOf(run.entries, client("10.0.0.1,::"))).isEmpty();
+    assertThat(errorsOf(run.entries, client("fd00::2"))).containsExactly("not-seen a.test");
+    run.add(get(PROXY, "https://a.test/", 200).detail(Detail.CREDENTIAL_LEAK, "Authorization"));
+    assertThat(errorsOf(run.entries, client("10.0.0.1,::")))
+        .containsExactly("credential-leak a.test");
+  }
+
+  private static Scope client(String addresses) {
+    return Scope.parse(null, addresses, NOON);
   }
 
   @Test
@@ -197,7 +221,7 @@ class EvaluatorTest {
   @Test
   void sinceIsATimeOrADuration() {
     assertThat(Scope.parse(" 1h30m ", "::FFFF:10.0.0.1", NOON))
-        .isEqualTo(new Scope(NOON.minusSeconds(5400), "10.0.0.1"));
+        .isEqualTo(new Scope(NOON.minusSeconds(5400), List.of("10.0.0.1")));
     assertThat(Scope.parse("2026-01-31 13:00:00+01:00", null, Instant.EPOCH).since())
         .isEqualTo(NOON);
     for (String bad : List.of("600", "2026-01-31T12:00:00", "yesterday", "5 parsecs")) {

@@ -18,6 +18,7 @@ import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.journal.Outcome;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -108,6 +109,24 @@ class VerdictRulesTest {
     Draft unnamed = new Draft(Attempt.Kind.CONNECTION, DIRECT);
     assertThat(started().proxied("https://a.test/").open(unnamed).errors(HOST))
         .containsExactly("bypass");
+  }
+
+  @Test
+  void rule3AnAttemptWithNoReadableTargetBreaksARuleOfSilence() {
+    Draft garbled =
+        new Draft(Attempt.Kind.CONNECTION, PROXY)
+            .outcome(Outcome.MALFORMED)
+            .cause(Cause.TLS_TO_PLAIN_PROXY);
+    assertThat(started().open(garbled).errors("expect: [{host: '*', route: none}]"))
+        .containsExactly("unexpected-contact");
+    assertThat(started().open(garbled).errors("")).containsExactly("not-seen");
+  }
+
+  @Test
+  void rule3AMissingPortIsTheSchemesOwn() {
+    Draft portless = get(PROXY, "https://a.test/", 200).target(new Endpoint("a.test", 0));
+    assertThat(started().add(portless).errors("expect: [{host: 'a.test:443', route: none}]"))
+        .containsExactly("unexpected-contact a.test");
   }
 
   @Test

@@ -31,7 +31,7 @@ function describe(entry) {
     case 'node':
       return [entry.name, entry.step];
     default:
-      return [entry.reason ?? entry.kind, ''];
+      return [entry.reason ?? entry.remedy ?? entry.name ?? entry.kind, ''];
   }
 }
 

@@ -44,7 +44,7 @@ function findingView(finding, index, view) {
     facts([
       ['Expected', finding.expected],
       ['From', finding.from && el('code', finding.from)],
-      ['Remedy', finding.remedy],
+      ['Remedy', finding.remedy && el('span.remedy', finding.remedy)],
     ]),
   );
 }
