@@ -31,6 +31,8 @@ def azure():
 
     found = DataSourceAzure.get_metadata_from_imds(0, api_version=DataSourceAzure.IMDS_VER_WANT)
     network = DataSourceAzure.generate_network_config_from_instance_network_metadata(found["network"])
+    # Its diagnostics read the machine's log files, and are no part of metadata.
+    fabric.push_log_to_kvp = lambda *_: None
     fabric.get_metadata_from_fabric(endpoint=fabric.DEFAULT_WIRESERVER_ENDPOINT)
     return {
         "userData": base64.b64decode(DataSourceAzure._userdata_from_imds(found)),

@@ -1,5 +1,7 @@
 package dev.proxyproof.internal.simulator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Key;
 import dev.proxyproof.internal.simulator.wire.Digests;
@@ -7,15 +9,21 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A random key from which tokens are derived, so that none of them has to be remembered. It is made
- * on first use and kept in the lab's storage.
+ * A random key from which tokens are derived, so that none of them has to be remembered. It is kept
+ * in the lab's storage, and so outlives a restart. Empty storage gets the same key throughout a
+ * JVM's life, because a client that outlives a reset of the lab still holds its tokens.
  */
 public final class KeptSecret {
+  /** A class of its own, so that starting a lab needs no random numbers. */
+  private static final class ThisJvm {
+    static final byte[] SEED = UUID.randomUUID().toString().getBytes(UTF_8);
+  }
+
   private final Surroundings surroundings;
   private final String name;
   private byte @Nullable [] key;
@@ -51,14 +59,13 @@ public final class KeptSecret {
     return key;
   }
 
-  private static byte[] newKey(Path file) {
-    byte[] key = new byte[32];
-    new SecureRandom().nextBytes(key);
+  private byte[] newKey(Path file) {
+    byte[] made = Digests.hmacSha256(ThisJvm.SEED, name);
     try {
-      StateFiles.writeRecord(file, "key", Digests.hex(key));
+      StateFiles.writeRecord(file, "key", Digests.hex(made));
     } catch (IOException e) {
       throw new UncheckedIOException(file + " cannot be written; free some space there", e);
     }
-    return key;
+    return made;
   }
 }

@@ -39,6 +39,11 @@ class DefaultChainsTest {
             "python project acme",
             "python object private",
             "python verified lab-role@acme.iam.gserviceaccount.com");
+    assertThat(run.attempts())
+        .as("the name is kept, although it also resolves to the metadata address")
+        .filteredOn(entry -> entry.path("path").asText().endsWith("/token"))
+        .extracting(entry -> entry.path("host").asText())
+        .containsOnly("metadata.google.internal");
   }
 
   @Test
@@ -72,6 +77,7 @@ class DefaultChainsTest {
   private Run run(String scenario, String commands) throws Exception {
     String functions =
         """
+        export AWS_METADATA_SERVICE_TIMEOUT=30
         java=$1 classes=$2 main=$3 python=$4 scripts=$5
         sdk() { "$java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$classes" "$main" "$1"; }
         python() { "$python" "$scripts/$1"; }

@@ -23,7 +23,10 @@ class S3ClientsTest {
         buckets:
           infra: {objects: {hello.txt: "hello\\n"}}
           far: {region: eu-central-1, objects: {where: Frankfurt}}
-      run: {timeout: 110s}
+      run:
+        timeout: 110s
+        # A busy machine can take longer than the SDKs' one second.
+        env: {AWS_METADATA_SERVICE_TIMEOUT: 30}
       expect:
         - {host: 169.254.169.254, path: /latest/meta-data/iam/security-credentials/*, route: direct}
         - {host: "*.amazonaws.com", method: PUT, route: proxy}
@@ -86,13 +89,13 @@ class S3ClientsTest {
         s3: {buckets: {infra: {objects: {hello.txt: hello}}}}
         run:
           files: {config: {file: config}}
-          env: {AWS_CONFIG_FILE: "${workdir}/config", CLIENT_PROXY: "${proxy.url}"}
+          env: {AWS_CONFIG_FILE: "${workdir}/config", CLIENT_PROXY: "${proxy.url}", AWS_METADATA_SERVICE_TIMEOUT: 30}
         expect:
           - {host: sts.eu-west-3.amazonaws.com, route: proxy}
           - {host: infra.s3.eu-west-3.amazonaws.com, path: /hello.txt, route: proxy}
         cases:
           broken: {network: {direct: open}, run: {proxyEnv: false}, reproduces: [bypass]}
-          fixed: {}
+          fixed: {network: {direct: open}, run: {proxyEnv: true}}
         """;
 
     Run run = run(scenario, SdkWorkload.command("read").toArray());
@@ -100,7 +103,8 @@ class S3ClientsTest {
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(run.out()).isEqualTo("hello\nhello\n");
     assertThat(run.inCase("broken").errors()).containsExactly("bypass sts.eu-west-3.amazonaws.com");
-    assertThat(run.inCase("broken").verdict().at("/findings/0/remedy").asText()).contains("STS");
+    assertThat(run.inCase("broken").verdict().at("/findings/0/remedy").asText())
+        .contains("run.proxyEnv: true");
     assertThat(run.inCase("fixed").errors()).isEmpty();
   }
 

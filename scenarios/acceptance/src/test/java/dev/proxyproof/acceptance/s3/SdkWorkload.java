@@ -38,6 +38,8 @@ final class SdkWorkload {
       transferInParts();
       System.out.println("done");
     }
+    // The SDK's idle threads would keep the JVM alive for a minute.
+    System.exit(0);
   }
 
   private static void read() {

@@ -100,12 +100,22 @@ public final class Resolver {
     if (Hosts.isLoopback(name)) {
       return List.of(InetAddress.getLoopbackAddress());
     }
-    // Google's clients take its metadata name, when it resolves, as proof of being on its cloud.
+    if (Hosts.isMetadata(name)) {
+      return onGoogleCloud.getAsBoolean() ? googleMetadata(name) : List.of();
+    }
     boolean exists =
-        Hosts.isMetadata(name)
-            ? onGoogleCloud.getAsBoolean()
-            : settings.dns() == NetworkSettings.Dns.ALL
-                || settings.reachable().stream().anyMatch(pattern -> pattern.matchesHost(name));
+        settings.dns() == NetworkSettings.Dns.ALL
+            || settings.reachable().stream().anyMatch(pattern -> pattern.matchesHost(name));
     return exists ? book.addressesOf(name) : List.of();
+  }
+
+  /**
+   * Google's clients take this name as proof of being on its cloud, and Go's wants the real address
+   * among the answers. The name's own address comes first, so that connections keep the name.
+   */
+  private List<InetAddress> googleMetadata(String name) {
+    List<InetAddress> addresses = new ArrayList<>(book.addressesOf(name));
+    addresses.add(Objects.requireNonNull(Hosts.literal("169.254.169.254")));
+    return addresses;
   }
 }

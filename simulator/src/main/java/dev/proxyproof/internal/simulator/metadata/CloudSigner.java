@@ -38,6 +38,8 @@ public final class CloudSigner {
   private static final int MAC_BYTES = 32;
   private static final String KEY_FILE = "metadata-rsa.der";
 
+  private static byte @Nullable [] keyOfThisJvm;
+
   private final Surroundings surroundings;
   private final KeptSecret secret;
   private @Nullable RSAPrivateCrtKey key;
@@ -159,14 +161,18 @@ public final class CloudSigner {
     return key;
   }
 
-  private static byte[] newKey() {
-    try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-      generator.initialize(2048);
-      return generator.generateKeyPair().getPrivate().getEncoded();
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("this JVM cannot make RSA keys", e);
+  /** One key serves every lab of this JVM, so that a verifier's cached copy outlives a reset. */
+  private static synchronized byte[] newKey() {
+    if (keyOfThisJvm == null) {
+      try {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+        generator.initialize(2048);
+        keyOfThisJvm = generator.generateKeyPair().getPrivate().getEncoded();
+      } catch (GeneralSecurityException e) {
+        throw new IllegalStateException("this JVM cannot make RSA keys", e);
+      }
     }
+    return keyOfThisJvm;
   }
 
   private byte[] keptKey() {

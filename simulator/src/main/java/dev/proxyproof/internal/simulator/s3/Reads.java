@@ -1,11 +1,11 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Body;
+import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.wire.Span;
-import dev.proxyproof.internal.simulator.wire.Times;
 import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
 import java.util.List;
@@ -84,7 +84,7 @@ final class Reads {
     boolean current =
         ifRange == null
             || ifRange.equals(object.etag())
-            || ifRange.equals(Times.http(object.modified()));
+            || ifRange.equals(HttpDate.of(object.modified()));
     Span span = range != null && current ? Span.ofRange(range, object.size()) : null;
     if (span != null && span.length() == 0) {
       throw new AwsError(416, "InvalidRange", "The requested range is not satisfiable")
@@ -129,7 +129,7 @@ final class Reads {
   private static Response withValidators(Response response, StoredObject object) {
     return response
         .with("ETag", object.etag())
-        .with("Last-Modified", Times.http(object.modified()));
+        .with("Last-Modified", HttpDate.of(object.modified()));
   }
 
   private static List<Map.Entry<String, String>> tags(StoredObject object) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.StateFiles;
 import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -106,16 +108,19 @@ class AwsMetadataTest extends CloudTestBase {
   }
 
   @Test
-  void aTokenOutlivesARestartOfTheLab() throws Exception {
+  void aTokenLastsAsLongAsTheKeptSecret() throws Exception {
     String token = token("60").text();
     clouds = newClouds();
     assertThat(get(DATA, TOKEN, token).status()).isEqualTo(200);
     if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       assertThat(
-              java.nio.file.attribute.PosixFilePermissions.toString(
+              PosixFilePermissions.toString(
                   Files.getPosixFilePermissions(folder.resolve("metadata-secret.json"))))
           .isEqualTo("rw-------");
     }
+    StateFiles.writeRecord(folder.resolve("metadata-secret.json"), "key", "a".repeat(64));
+    clouds = newClouds();
+    assertThat(get(DATA, TOKEN, token).status()).isEqualTo(401);
   }
 
   @Test

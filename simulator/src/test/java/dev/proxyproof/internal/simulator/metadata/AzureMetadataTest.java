@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.simulator.StateFiles;
+import java.math.BigInteger;
+import java.security.KeyPairGenerator;
+import java.security.interfaces.RSAPrivateKey;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,11 +102,18 @@ class AzureMetadataTest extends CloudTestBase {
   }
 
   @Test
-  void theSigningKeyOutlivesARestartOfTheLab() throws Exception {
-    String url = "https://login.microsoftonline.com/common/discovery/v2.0/keys";
-    Object modulus = get(url).at("keys/0/n");
+  void aKeptSigningKeyIsPublishedAfterARestart() throws Exception {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+    generator.initialize(2048);
+    RSAPrivateKey kept = (RSAPrivateKey) generator.generateKeyPair().getPrivate();
+    StateFiles.write(folder.resolve("metadata-rsa.der"), kept.getEncoded());
+
     clouds = newClouds();
-    assertThat(get(url).at("keys/0/n")).isNotNull().isEqualTo(modulus);
+
+    Reply keys = get("https://login.microsoftonline.com/common/discovery/v2.0/keys");
+    assertThat(
+            new BigInteger(1, Base64.getUrlDecoder().decode(String.valueOf(keys.at("keys/0/n")))))
+        .isEqualTo(kept.getModulus());
   }
 
   @Test

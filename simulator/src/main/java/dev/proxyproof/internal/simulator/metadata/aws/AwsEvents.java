@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.metadata.aws;
 
+import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.simulator.metadata.Event;
 import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.Notice;
@@ -82,7 +83,7 @@ final class AwsEvents {
 
   /** {@code 1 Jan 2030 00:00:00 GMT}. */
   private static String date(Instant time) {
-    return Times.http(time).replaceFirst("^\\w+, 0?", "");
+    return HttpDate.of(time).replaceFirst("^\\w+, 0?", "");
   }
 
   private @Nullable Notice pending(Event.Type type) {

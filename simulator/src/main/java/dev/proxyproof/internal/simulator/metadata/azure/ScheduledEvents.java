@@ -6,6 +6,7 @@ import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.metadata.Event;
@@ -13,7 +14,6 @@ import dev.proxyproof.internal.simulator.metadata.Instance;
 import dev.proxyproof.internal.simulator.metadata.Notice;
 import dev.proxyproof.internal.simulator.metadata.Timetable;
 import dev.proxyproof.internal.simulator.metadata.Tree;
-import dev.proxyproof.internal.simulator.wire.Times;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,7 +86,7 @@ final class ScheduledEvents {
         "EventStatus",
         started ? "Started" : "Scheduled",
         "NotBefore",
-        started ? "" : Times.http(notice.start()),
+        started ? "" : HttpDate.of(notice.start()),
         "Description",
         notice.event().description(),
         "EventSource",

@@ -2,13 +2,13 @@ package dev.proxyproof.internal.simulator.metadata.gcp;
 
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.http.Body;
+import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.metadata.Cloud;
 import dev.proxyproof.internal.simulator.metadata.Tree;
 import dev.proxyproof.internal.simulator.wire.Digests;
 import dev.proxyproof.internal.simulator.wire.Span;
-import dev.proxyproof.internal.simulator.wire.Times;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -108,7 +108,7 @@ final class StorageObject {
   private Response response(int status, Body content) {
     return Response.of(status, TYPE, content)
         .with("Accept-Ranges", "bytes")
-        .with("Last-Modified", Times.http(created))
+        .with("Last-Modified", HttpDate.of(created))
         .with("x-goog-generation", generation(created))
         .with("x-goog-metageneration", "1")
         .with("x-goog-stored-content-encoding", "identity")
