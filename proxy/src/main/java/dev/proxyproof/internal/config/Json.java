@@ -46,11 +46,22 @@ public final class Json {
       return node;
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-      String cause = e.getOriginalMessage().replaceAll(" ?\\((start marker|for \\w+ start).*", "");
-      throw new BadInput(offset(place, line), "not valid JSON: " + cause);
+      Pastes.refuse(text, line, place);
+      throw new BadInput(offset(place, line), "not valid JSON: " + cause(e.getOriginalMessage()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Jackson's message, without its advice to programmers. */
+  private static String cause(String message) {
+    if (message.contains("ALLOW_COMMENTS")) {
+      return "it has a comment; remove it";
+    }
+    if (message.matches("Unexpected character \\('[]}]'.*(field name|a value|a valid value).*")) {
+      return "nothing follows a comma or a colon; add the value, or remove the comma";
+    }
+    return message.replaceAll(" ?\\((start marker|for \\w+ start).*|: enable `.*", "");
   }
 
   public static String write(@Nullable Object value) {

@@ -42,6 +42,7 @@ final class YamlReader {
     try {
       return new YamlReader(new Parse(settings).parseString(text).iterator(), place).document();
     } catch (MarkedYamlEngineException e) {
+      Pastes.refuse(text, line(e.getProblemMark()), place);
       throw new BadInput(
           place.atLine(line(e.getProblemMark())),
           "not valid YAML: " + e.getProblem() + hint(String.valueOf(e.getMessage())));
@@ -116,6 +117,7 @@ final class YamlReader {
       if (!(node(e, place(e), depth + 1) instanceof Node.Scalar key)) {
         throw new BadInput(place(e), "a key must be plain text; put it in quotes");
       }
+      Pastes.refuseInKey(key);
       Documents.put(values, key.text(), node(events.next(), place(e), depth + 1));
     }
     Node merged = values.remove("<<");

@@ -13,8 +13,19 @@ import picocli.CommandLine.Parameters;
 
 /** {@code proxyproof check}. */
 @Command(
-    description =
-        "Check install configs, Ignition configs and scenarios, told apart by their content. Nothing is run or fetched.")
+    description = {
+      "Checks install configs, Ignition configs and scenarios, told apart by their content. Nothing is run or fetched.",
+      ""
+    },
+    sortOptions = false,
+    footer = {
+      "",
+      "Examples:",
+      "  proxyproof check install-config.yaml          errors, and the effective no-proxy list",
+      "  proxyproof check --ignition 2.14 stub.ign     errors, and each fetch with its route",
+      "",
+      "Exit status: 0 passed, 1 a file has errors, 2 bad usage or a file cannot be read."
+    })
 final class CheckCommand implements Callable<Integer> {
   @Parameters(arity = "1..*", paramLabel = "FILE", description = "A file to check.")
   private List<Path> files = new ArrayList<>();

@@ -14,7 +14,8 @@ import picocli.CommandLine.Command;
 /** {@code proxyproof demo}. */
 @Command(
     description =
-        "Stage the bug that proxyproof began with, broken and then fixed. It needs nothing but Java.")
+        "Stages the bug that proxyproof began with, broken and then fixed. It needs nothing but Java.",
+    footer = {"", "Examples:", "  proxyproof demo"})
 final class DemoCommand implements Callable<Integer> {
   private static final String INTRODUCTION =
       """
@@ -32,6 +33,7 @@ final class DemoCommand implements Callable<Integer> {
       That was Red Hat Bugzilla 2090836, where the machine retried for ever. Next:
 
           proxyproof run -- curl https://example.com/    judge a program of your own (Linux)
+          proxyproof run ignition-s3-proxy --out out     more cases of this, and out/report.html
           proxyproof check install-config.yaml           find mistakes before an install does
           proxyproof list                                more failures from the field
       """;

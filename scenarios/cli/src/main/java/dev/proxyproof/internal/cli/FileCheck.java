@@ -60,10 +60,7 @@ final class FileCheck {
 
   private void run(byte[] bytes, @Nullable IgnitionRelease release) throws InterruptedException {
     String text = TextFiles.decode(bytes, place.source());
-    // JSON's errors say more than YAML's, and Ignition reads nothing else.
-    boolean looksLikeIgnition =
-        Pattern.compile("\\s*\\{\\s*\"ignition\"").matcher(text).lookingAt();
-    Node document = looksLikeIgnition ? null : Documents.parse(text, place);
+    Node document = document(text);
     if (document == null || document.get("ignition") != null) {
       ignition(FetchPlan.of(bytes, place, release, problems));
     } else if (!(document instanceof Node.Mapping)) {
@@ -84,6 +81,21 @@ final class FileCheck {
       install(InstallConfig.read(text, place, problems));
     } else {
       scenario(document);
+    }
+  }
+
+  /** Null for what is plainly an Ignition config, whose own reader has the better errors. */
+  private @Nullable Node document(String text) {
+    if (Pattern.compile("\\s*\\{\\s*\"ignition\"").matcher(text).lookingAt()) {
+      return null;
+    }
+    try {
+      return Documents.parse(text, place);
+    } catch (BadInput e) {
+      if (Pattern.compile("\"ignition\"\\s*:\\s*\\{").matcher(text).find()) {
+        return null;
+      }
+      throw e;
     }
   }
 
@@ -113,17 +125,19 @@ final class FileCheck {
       List<String> noProxy = config.effectiveNoProxy();
       facts.add(
           noProxy.isEmpty()
-              ? "no proxy is set"
+              ? "the install config sets no proxy"
               : "effective noProxy: " + String.join(",", noProxy));
     }
   }
 
   private void ignition(FetchPlan plan) {
     kind = "Ignition config";
+    // A plan that was made without the refused values would mislead.
+    if (!problems.errors().isEmpty()) {
+      return;
+    }
     if (plan.steps().isEmpty()) {
-      if (problems.errors().isEmpty()) {
-        facts.add("nothing would be fetched");
-      }
+      facts.add("nothing would be fetched");
       return;
     }
     facts.add("Ignition " + plan.release() + " would fetch:");

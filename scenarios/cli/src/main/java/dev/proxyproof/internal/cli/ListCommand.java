@@ -3,6 +3,7 @@ package dev.proxyproof.internal.cli;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Words;
+import dev.proxyproof.internal.scenario.Definition;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +14,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code proxyproof list}. */
-@Command(description = "List the catalog of real failures, or describe one of them.")
+@Command(
+    description = "Lists the catalog of real failures, or describes one of them.",
+    footer = {
+      "",
+      "Examples:",
+      "  proxyproof list                                  every entry",
+      "  proxyproof list ignition-s3-proxy                its story and its cases",
+      "  proxyproof list ignition-s3-proxy --copy mine    its files, to adapt"
+    })
 final class ListCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "NAME", description = "The entry to describe.")
   private @Nullable String name;
@@ -55,12 +64,22 @@ final class ListCommand implements Callable<Integer> {
   }
 
   private static void describe(String name) {
-    Node document = Catalog.document(name, Path.of(""));
-    System.out.println(description(document).strip().replaceFirst("\n+", "\n\n") + "\n");
-    if (document.get("cases") instanceof Node.Mapping cases) {
-      System.out.println("Cases: " + String.join(", ", cases.values().keySet()));
+    String story = description(Catalog.document(name, Path.of(""))).strip();
+    System.out.println(story.replaceFirst("\n+", "\n\n").replace("\nStaging:", "\n\nStaging:"));
+    List<Definition> cases = Catalog.entry(name).cases();
+    int width =
+        cases.stream().mapToInt(each -> String.valueOf(each.caseName()).length()).max().orElse(1);
+    System.out.println("\nCases:");
+    for (Definition each : cases) {
+      List<String> codes = each.scenario().reproduces().stream().map(Words::of).toList();
+      System.out.printf(
+          "  %-" + width + "s  %s%n",
+          each.caseName(),
+          codes.isEmpty() ? "passes" : "reproduces " + String.join(", ", codes));
     }
-    System.out.println("Run:   proxyproof run " + name + " [--case NAME]");
+    boolean builtIn = cases.stream().allMatch(each -> each.scenario().run().ignition() != null);
+    System.out.println("\nNeeds: " + (builtIn ? "only Java, on any OS" : "Linux, sh and curl"));
+    System.out.println("Run:   proxyproof run " + name + " [--case NAME] [--out DIR]");
     System.out.println("Adapt: proxyproof list " + name + " --copy DIR");
   }
 
@@ -70,6 +89,7 @@ final class ListCommand implements Callable<Integer> {
       throw new BadInput(folder + " is in use; name a new or empty folder");
     }
     Catalog.copy(name, folder).forEach(System.out::println);
+    System.err.println("\nRun your copy with: proxyproof run " + folder.resolve(Catalog.SCENARIO));
   }
 
   private static String description(Node document) {

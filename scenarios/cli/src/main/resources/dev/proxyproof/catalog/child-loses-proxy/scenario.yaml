@@ -1,7 +1,7 @@
 description: |
   A child process is started without the proxy variables.
   The parent has them, but the program that it runs for a download does not (canonical/cloud-init#1333).
-  Staging: a shell plays cloud-init, and env -i makes the child's fresh environment.
+  Staging: a shell plays cloud-init, and a subshell that unsets them plays the child.
 web:
   packages.example.com:
     /index: {text: agent 1.0}
@@ -12,7 +12,10 @@ run:
     setup.sh: |
       set -e
       curl -fsS -o index http://packages.example.com/index
-      env -i PATH="$PATH" $PASSED_ON curl -fsS -o key http://packages.example.com/signing-key
+      (
+        [ -n "$PASS_ON" ] || unset http_proxy https_proxy HTTP_PROXY HTTPS_PROXY
+        curl -fsS -o key http://packages.example.com/signing-key
+      )
 expect:
   - {host: packages.example.com, path: /signing-key, route: proxy}
 cases:
@@ -20,4 +23,4 @@ cases:
     run: {exit: nonzero}
     reproduces: [bypass]
   fixed:
-    run: {env: {PASSED_ON: "http_proxy=${proxy.url}"}}
+    run: {env: {PASS_ON: "yes"}}

@@ -10,17 +10,25 @@ call() {
   curl -fsS -H "Authorization: Bearer $user" -H 'Content-Type: application/json' "$@"
 }
 
-# on NUMBER USER CURL_ARGUMENTS...: a call from that node's address, with its own settings.
-on() (
+# admin CURL_ARGUMENTS...: a call from the installer, which has no proxy.
+admin() {
+  call system:admin --noproxy '*' "$@"
+}
+
+# on NUMBER USER CURL_ARGUMENTS...: a call from that node's address. Only node-3 has the scenario's
+# no_proxy; the others exempt the cluster's domain.
+on() {
   number=$1
   shift
-  if [ "$number" = 3 ]; then export no_proxy="$NODE_3_NO_PROXY" NO_PROXY="$NODE_3_NO_PROXY"; fi
+  [ "$number" = 3 ] || set -- "$@" --noproxy .cluster.test
   call "$@" --interface "10.0.0.1$number"
-)
+}
 
 # ask NUMBER client|server SIGNER USER
 ask() {
-  request=$(sed -n "s/^node-$1 $2 //p" requests.txt)
+  while read -r node purpose request; do
+    [ "$node $purpose" = "node-$1 $2" ] && break
+  done <requests.txt
   on "$1" "$4" -o /dev/null "$CSRS" -d '{
     "metadata": {"name": "node-'"$1-$2"'"},
     "spec": {
@@ -29,14 +37,19 @@ ask() {
       "usages": ["digital signature", "'"$2"' auth"]}}'
 }
 
+# names URL: the name of each item in that list.
 names() {
-  call system:admin "$1" | tr '{,' '\n\n' | sed -n 's/^"name":"\([^"]*\)".*/\1/p'
+  rest=$(admin "$1")
+  while [ "$rest" != "${rest#*'"name":"'}" ]; do
+    rest=${rest#*'"name":"'}
+    echo "${rest%%'"'*}"
+  done
 }
 
 approve_pending() {
   for csr in $(names "$CSRS"); do
-    case $(call system:admin "$CSRS/$csr") in *'"status":{}'*)
-      call system:admin -X PUT -o /dev/null "$CSRS/$csr/approval" -d '{
+    case $(admin "$CSRS/$csr") in *'"status":{}'*)
+      admin -X PUT -o /dev/null "$CSRS/$csr/approval" -d '{
         "metadata": {"name": "'"$csr"'"},
         "status": {"conditions": [{"type": "Approved", "status": "True"}]}}' && echo "approved $csr" ;;
     esac
@@ -60,7 +73,7 @@ approve_pending
 
 joined=0
 for node in $(names "$API/api/v1/nodes"); do
-  call system:admin -o /dev/null "$API/api/v1/nodes/$node/proxy/healthz" && joined=$((joined + 1))
+  admin -o /dev/null "$API/api/v1/nodes/$node/proxy/healthz" && joined=$((joined + 1))
 done
 echo "no request is pending; $joined of 3 nodes have joined"
 [ $joined = 3 ]

@@ -20,15 +20,11 @@ run:
   files:
     join.sh: {file: join.sh}
     requests.txt: {file: requests.txt}
-  noProxy: [localhost, .cluster.test]
 expect:
   - {host: api.cluster.test, route: direct}
 cases:
   broken:
-    run:
-      env: {NODE_3_NO_PROXY: localhost}
-      exit: any
+    run: {noProxy: [localhost], exit: nonzero}
     reproduces: [node-missing, unexpected-proxy]
   fixed:
-    run:
-      env: {NODE_3_NO_PROXY: "localhost,.cluster.test"}
+    run: {noProxy: [localhost, .cluster.test]}

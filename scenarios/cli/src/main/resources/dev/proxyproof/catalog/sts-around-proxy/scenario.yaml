@@ -12,14 +12,13 @@ s3:
         daily.csv: {text: "day,total"}
 run:
   command: [sh, download.sh]
-  proxyEnv: false
   files:
     download.sh: |
       set -e
       curl -fsS --proxy "$STS_PROXY" -o credentials.xml https://sts.amazonaws.com/ \
         -d Action=AssumeRoleWithWebIdentity -d Version=2011-06-15 -d RoleSessionName=job \
         -d RoleArn=arn:aws:iam::123456789012:role/reader -d WebIdentityToken=pod-token
-      curl -fsS --proxy '${proxy.url}' -o daily.csv '${presign:reports/daily.csv}'
+      curl -fsS -o daily.csv '${presign:reports/daily.csv}'
 expect:
   - {host: sts.amazonaws.com, route: proxy}
   - {host: "*.amazonaws.com", path: /daily.csv, route: proxy}

@@ -36,7 +36,7 @@ public final class ConfigChain {
       throw new FetchFailure(
           "configs refer to configs more than "
               + MAX_DEPTH
-              + " deep; Ignition would follow such a loop for ever");
+              + " deep, which is proxyproof's limit; if they form a loop, Ignition follows it for ever");
     }
     if (config.replace() != null) {
       IgnitionConfig replacement = follower.follow(config.replace());

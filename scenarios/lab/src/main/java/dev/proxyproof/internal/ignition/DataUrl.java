@@ -2,13 +2,21 @@ package dev.proxyproof.internal.ignition;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxyproof.internal.tls.Pem;
 import java.io.IOException;
 import java.net.URLDecoder;
+import java.security.cert.X509Certificate;
 import java.util.Base64;
 
 /** RFC 2397 URLs, as strictly as Ignition reads them. */
-final class DataUrl {
+public final class DataUrl {
   private DataUrl() {}
+
+  /** A certificate as the OpenShift installer writes it into a config. */
+  public static String of(X509Certificate certificate) {
+    return "data:text/plain;charset=utf-8;base64,"
+        + Base64.getEncoder().encodeToString(Pem.write(certificate).getBytes(ISO_8859_1));
+  }
 
   static byte[] decode(GoUrl url) throws IOException {
     String[] parts = (url.path() + (url.query().isEmpty() ? "" : "?" + url.query())).split(",", 2);

@@ -133,12 +133,13 @@ public final class FetchPlan implements ConfigChain.Follower {
   }
 
   private void warnOfBypass(IgnitionResource resource) throws IOException {
+    Set<String> reasons = new HashSet<>();
     for (IgnitionRelease release : anyRelease ? MILESTONES : List.of(release())) {
       FetchRoutes.Way way =
           way(
               resource.url(),
               new FetchRoutes(release, GoProxy.NONE, routes.configured(), routes.dropped()));
-      if (way.surprising()) {
+      if (way.surprising() && reasons.add(way.why())) {
         problems.add(
             new Problem(
                 resource.place(),
@@ -146,7 +147,6 @@ public final class FetchPlan implements ConfigChain.Follower {
                 resource.field(),
                 resource.url() + " would go around the proxy: " + way.why(),
                 way.remedy()));
-        return;
       }
     }
   }

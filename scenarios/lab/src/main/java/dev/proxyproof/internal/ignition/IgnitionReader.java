@@ -44,7 +44,11 @@ public final class IgnitionReader {
       }
       document = Json.parse(text, place);
     } catch (BadInput e) {
-      problems.add(Problem.of(e, place, "Ignition reads only JSON; Butane makes that from YAML"));
+      problems.add(
+          Problem.of(
+              e,
+              place,
+              "Ignition reads only strict JSON, with no comments or trailing commas; Butane makes that from YAML"));
       return IgnitionConfig.EMPTY;
     }
     Setting root = problems.root(document);
@@ -134,7 +138,9 @@ public final class IgnitionReader {
     if (text != null && (url == null || !url.isHttp())) {
       setting.error(
           "proxies must be http(s) URLs",
-          "write http://HOST:PORT, with any user and password percent-encoded, or remove the key");
+          ResourceReader.urlRemedy(
+              text,
+              "write http://HOST:PORT, with any user and password percent-encoded, or remove the key"));
       return null;
     }
     return text;

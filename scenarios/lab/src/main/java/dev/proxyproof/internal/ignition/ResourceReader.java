@@ -31,6 +31,12 @@ record ResourceReader(int spec) {
     }
   }
 
+  static String urlRemedy(String text, String usual) {
+    return text.contains("${")
+        ? "fill in the ${...} placeholder; if this file is a scenario's template, run that scenario"
+        : usual;
+  }
+
   private IgnitionResource read(Setting resource, boolean compressible) {
     resource.knowing("source", "compression", "httpHeaders", "verification");
     Setting given = resource.get("source");
@@ -59,7 +65,9 @@ record ResourceReader(int spec) {
     if (url == null) {
       source.error(
           "unable to parse url",
-          "write a whole URL, such as https://HOST/PATH, and percent-encode what is special");
+          urlRemedy(
+              text,
+              "write a whole URL, such as https://HOST/PATH, and percent-encode what is special"));
       return null;
     }
     Integer since = SCHEMES.get(url.scheme());

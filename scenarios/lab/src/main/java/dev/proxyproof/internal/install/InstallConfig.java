@@ -5,9 +5,9 @@ import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Documents;
 import dev.proxyproof.internal.config.Place;
+import dev.proxyproof.internal.ignition.DataUrl;
 import dev.proxyproof.internal.ignition.GoProxy;
 import dev.proxyproof.internal.simulator.ignition.Stubs;
-import dev.proxyproof.internal.tls.Pem;
 import java.security.cert.X509Certificate;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -87,8 +87,7 @@ public record InstallConfig(
     if (!proxy.noProxy().isEmpty()) {
       section.put("noProxy", proxy.noProxy());
     }
-    Stream<String> bundle =
-        trustBundle.stream().map(certificate -> Stubs.dataUrl(Pem.write(certificate)));
+    Stream<String> bundle = trustBundle.stream().map(DataUrl::of);
     return Stubs.bootstrap(
         source, Stream.concat(bundle, moreAuthorities.stream()).toList(), section);
   }

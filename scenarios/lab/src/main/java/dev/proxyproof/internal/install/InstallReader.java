@@ -45,13 +45,14 @@ final class InstallReader {
           "keep one platform, and indent its keys under it");
     }
     Setting details = platforms.get(platform);
+    String region = domain(details.get("region"));
     InstallConfig.Networks networks = networks(root.get("networking"));
     InstallConfig config =
         new InstallConfig(
             domain(root.get("metadata").get("name")),
             domain(root.get("baseDomain")),
             platform,
-            details.get("region").isPresent() ? domain(details.get("region")) : null,
+            region.isEmpty() ? null : region,
             apiVip(details),
             networks,
             new ProxyChecks(networks, InstallConfig.isCloud(platform)).read(root.get("proxy")),
@@ -75,6 +76,7 @@ final class InstallReader {
     String text = setting.textOr("").replaceFirst("\\.$", "");
     if (!text.isEmpty() && !isDomain(text)) {
       setting.error("this is not a DNS name", "use lower-case letters, digits, hyphens and dots");
+      return "";
     }
     return text;
   }

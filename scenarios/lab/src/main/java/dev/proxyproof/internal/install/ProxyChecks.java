@@ -73,6 +73,12 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
   }
 
   private List<String> noProxy(Setting setting) {
+    if (setting.plain() instanceof List) {
+      setting.error(
+          "expected a single value, not a list",
+          "write one string, with a bare comma between entries");
+      return List.of();
+    }
     String text = setting.textOr("");
     if (text.isEmpty() || text.equals("*")) {
       return text.isEmpty() ? List.of() : List.of(text);

@@ -34,6 +34,8 @@ final class SshKeyChecks {
             .apply(i)
             .error(
                 "a comment inside the value counts as a key, and is none", "move it above sshKey");
+      } else if (line.matches("\\S+\\.pub")) {
+        byLine.apply(i).error("this is a file's name, not a key", "paste what that file holds");
       } else if (!line.isEmpty() && !inPrivateKey) {
         checkKey(line, "key " + ++number, fips, byLine.apply(i));
       }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Node;
+import dev.proxyproof.internal.ignition.DataUrl;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.policy.ProxySettings;
@@ -17,13 +18,11 @@ import dev.proxyproof.internal.simulator.dns.AddressBook;
 import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.internal.simulator.metadata.CloudSettings;
 import dev.proxyproof.internal.tls.Authorities;
-import dev.proxyproof.internal.tls.Authority;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -188,10 +187,10 @@ public final class LabCore implements AutoCloseable {
     return switch (name) {
       case "proxy.url" -> proxyUrl(from);
       case "ca.file" -> publish("ca.pem", authorities.lab().pem().getBytes(UTF_8), from);
-      case "ca.dataUrl" -> dataUrl(authorities.lab());
+      case "ca.dataUrl" -> DataUrl.of(authorities.lab().certificate());
       case "corporateCa.file" ->
           publish("corporate-ca.pem", authorities.corporate().pem().getBytes(UTF_8), from);
-      case "corporateCa.dataUrl" -> dataUrl(authorities.corporate());
+      case "corporateCa.dataUrl" -> DataUrl.of(authorities.corporate().certificate());
       case "workdir" -> seenFrom(from, workdir());
       default -> {
         String[] object = name.substring(Placeholders.PRESIGN.length()).strip().split("/", 2);
@@ -226,11 +225,6 @@ public final class LabCore implements AutoCloseable {
     return from.filesAt() == null
         ? file.toString()
         : from.filesAt() + "/" + files.get().relativize(file).toString().replace('\\', '/');
-  }
-
-  private static String dataUrl(Authority authority) {
-    return "data:text/plain;charset=utf-8;base64,"
-        + Base64.getEncoder().encodeToString(authority.pem().getBytes(UTF_8));
   }
 
   private Simulators newSimulators() {

@@ -16,9 +16,15 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * What the comparison with the real 2.14 cannot show: other releases, and the stage's own limits.
@@ -144,6 +150,34 @@ class FetchStageTest {
     assertThat(log).last().asString().contains("more than 20 deep");
   }
 
+  @Test
+  void aRedirectLoopIsStopped() {
+    Entry.End end =
+        run("2.26, attempts: 1", "http://a.test/f", "web: {a.test: {/f: {redirect: /f}}}");
+
+    assertThat(end.exit()).isOne();
+    assertThat(log).anyMatch(line -> line.endsWith("more than 30 redirects"));
+  }
+
+  @Test
+  void aRemoteFileHasNoSizeLimitAndComesFromS3InRanges(@TempDir Path dir) throws Exception {
+    byte[] content = new byte[17 << 20];
+    new Random(1).nextBytes(content);
+    String hash = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+    Path file = Files.write(dir.resolve("image"), content);
+
+    Entry.End end =
+        run(
+            "2.26",
+            "s3://infra/a\", \"verification\": {\"hash\": \"sha256-"
+                + hash
+                + "\"}, \"compression\": \"",
+            "s3: {buckets: {infra: {objects: {a: {file: '" + file + "'}}}}}");
+
+    assertThat(end.exit()).as("%s", log).isZero();
+    assertThat(requests()).filteredOn(line -> line.endsWith("/a 206")).hasSize(4);
+  }
+
   /** Fetches one remote file, with a config that has the proxy. */
   private Entry.End run(String version, String source, String... keys) {
     String config =
@@ -166,7 +200,10 @@ class FetchStageTest {
     journal.subscribe(entries::add);
     try (LabCore lab =
         new LabCore(
-            new ScenarioFile(Documents.parse(text, Place.named("test"))).cases().get(0), journal)) {
+            new ScenarioFile(Documents.parse(text, new Place("test", Path.of(""), 1)))
+                .cases()
+                .get(0),
+            journal)) {
       FetchStage.run(lab, log::add, () -> null);
     }
     return (Entry.End) entries.get(entries.size() - 1);

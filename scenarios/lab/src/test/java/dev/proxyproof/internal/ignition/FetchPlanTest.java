@@ -9,11 +9,17 @@ import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,6 +169,56 @@ class FetchPlanTest {
           .as("%s%n%s%n%s", config, real, problems.all())
           .isEqualTo(real.exit() == 0);
     }
+  }
+
+  @Test
+  void warnsOfEachReasonForAFetchToGoAroundTheProxy() throws Exception {
+    Problems problems = new Problems();
+
+    routes(
+        config("'proxy':{'httpProxy':'http://p'},'config':{'replace':{'source':'s3://b/k'}}"),
+        null,
+        problems);
+
+    assertThat(problems.all())
+        .extracting(Problem::cause)
+        .satisfiesExactly(
+            old -> assertThat(old).contains("before Ignition 2.23"),
+            recent -> assertThat(recent).contains("from Ignition 2.15"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20, true", "21, false"})
+  void followsTwentyLevelsOfConfigs(int levels, boolean followed) throws Exception {
+    String config = config("");
+    for (int i = 0; i < levels; i++) {
+      config = merging(config);
+    }
+
+    assertThat(errors(config)).matches(followed ? "" : ".*more than 20 deep.*");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, true", "1, false"})
+  void holdsAConfigOfSixteenMebibytesOnceDecompressed(int beyond, boolean held) throws Exception {
+    String child = config("") + " ".repeat((16 << 20) - config("").length() + beyond);
+
+    assertThat(errors(merging(child))).matches(held ? "" : ".*limit of 16 MiB");
+  }
+
+  private static String merging(String child) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(child.getBytes(UTF_8));
+    }
+    String source = "data:;base64," + Base64.getEncoder().encodeToString(packed.toByteArray());
+    return config("'config':{'merge':[{'compression':'gzip','source':'" + source + "'}]}");
+  }
+
+  private static String errors(String config) throws Exception {
+    Problems problems = new Problems();
+    routes(config, null, problems);
+    return problems.errors().stream().map(Problem::cause).collect(Collectors.joining("; "));
   }
 
   private static String config(String more) {

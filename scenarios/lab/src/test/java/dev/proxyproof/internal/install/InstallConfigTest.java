@@ -53,6 +53,7 @@ class InstallConfigTest {
           proxy: {httpsProxy: "http://p", noProxy: "http://u:hunter2@p"} | entry 1
           proxy: "http://ci:hunter2@p"                               | expected keys with values
           httpProxy: http://p                                        | indent it under 'proxy:'
+          sshKey: ~/.ssh/id_rsa.pub                                  | a file's name
           sshKeys: x                                                 | did you mean 'sshKey'?
           sshKey: '{"auths":"hunter2"}'                              | does not start with a key type
           sshKey: "-----BEGIN OPENSSH PRIVATE KEY-----\\nhunter2"    | this is a private key

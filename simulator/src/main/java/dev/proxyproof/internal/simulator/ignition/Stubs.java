@@ -1,10 +1,7 @@
 package dev.proxyproof.internal.simulator.ignition;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.net.Endpoint;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +26,6 @@ public final class Stubs {
     String source =
         "https://" + new Endpoint(host, MachineConfigServer.TLS_PORT) + "/config/" + pool;
     return config(Map.of("merge", List.of(Map.of("source", source))), List.of(authority), Map.of());
-  }
-
-  /** A PEM certificate as a config names it. */
-  public static String dataUrl(String pem) {
-    return "data:text/plain;charset=utf-8;base64,"
-        + Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
   }
 
   private static String config(

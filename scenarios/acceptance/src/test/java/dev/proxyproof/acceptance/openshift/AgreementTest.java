@@ -27,14 +27,20 @@ import org.yaml.snakeyaml.Yaml;
 /**
  * Runs every case of {@code chains.yaml} twice: with the built-in stage, and with Ignition 2.14.
  */
-class RealIgnitionTest {
+class AgreementTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** The files stage gives files to root, hence the user namespace. */
+  /**
+   * The files stage gives files to root, hence the user namespace, and ends by labelling them for
+   * SELinux.
+   */
   private static final String BOTH_STAGES =
       """
       set -e
-      mkdir -p root/etc
+      mkdir -p root/etc/selinux bin
+      echo SELINUXTYPE=none >root/etc/selinux/config
+      ln -s /bin/true bin/setfiles
+      export PATH="$PWD/bin:$PATH"
       for stage in fetch files; do
         unshare -Ur "$IGNITION" -platform "$PLATFORM" -stage $stage -root "$PWD/root" -log-to-stdout \
           -config-cache cache.json -state-file state -neednet neednet
