@@ -1,5 +1,6 @@
 package dev.proxyproof;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.embed.Access;
 import dev.proxyproof.internal.embed.EmbeddedLab;
@@ -291,6 +292,10 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder page(String url, String text) {
+      if (!url.matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
+        throw new BadInput(
+            "page(...) takes a URL without a query or credentials, such as https://example.com/a");
+      }
       ServerUrl parsed = ServerUrl.parse(url);
       String site = parsed.endpoint().authority(parsed.scheme());
       String path =

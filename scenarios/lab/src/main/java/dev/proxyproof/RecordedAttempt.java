@@ -92,9 +92,11 @@ public final class RecordedAttempt {
   }
 
   /**
-   * Shows who dialled. Only direct attempts under in-JVM capture have a stack.
+   * Shows who made it, under in-JVM capture. A direct attempt has your own frame, then those that
+   * it called, down to the connect. One through the proxy has the last frame of yours that named
+   * its host.
    *
-   * @return your own frame, then those that it called, down to the connect; or an empty list
+   * @return the frames, or an empty list if they are not known
    */
   public List<String> stack() {
     return List.copyOf(attempt.stack());

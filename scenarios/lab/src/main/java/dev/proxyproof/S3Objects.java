@@ -116,7 +116,7 @@ public final class S3Objects {
   }
 
   /**
-   * Signs a URL, for a client that has no credentials. It is valid until the lab is reset.
+   * Signs a URL, for a client that has no credentials.
    *
    * @param bucket the bucket's name
    * @param key the object's key

@@ -67,6 +67,12 @@ final class Callers {
     mentions.clear();
   }
 
+  /** The user's frame that last named the host, or nothing. */
+  List<String> lastToName(String host) {
+    List<StackFrame> frames = mentions.get(host);
+    return frames == null ? List.of() : List.of(text(frames.get(frames.size() - 1)));
+  }
+
   /** The user's frame, then those that it called, down to the connect. */
   List<String> stack(String host) {
     List<StackFrame> frames = frames();

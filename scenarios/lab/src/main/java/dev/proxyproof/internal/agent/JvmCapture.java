@@ -107,6 +107,18 @@ public final class JvmCapture {
     round.incrementAndGet();
   }
 
+  /**
+   * The line behind a request that has come to the proxy: the last of the user's to name its host.
+   */
+  public List<String> callerOf(String host) {
+    return callers.lastToName(host);
+  }
+
+  /** Keeps this JVM's lines from being blamed for a child's requests. */
+  public void forgetCallers() {
+    callers.forget();
+  }
+
   /** The lab's answer, or null to let the JDK look. */
   InetAddress @Nullable [] lookUp(String host) throws UnknownHostException {
     SelfTest test = selfTest;

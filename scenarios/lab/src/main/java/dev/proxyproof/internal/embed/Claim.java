@@ -112,7 +112,7 @@ public record Claim(Rule rule, boolean completed) {
         completed || violated
             ? ""
             : FailureText.block(
-                "NOT-SEEN  " + rule.subject() + " was never attempted", "expected", rule.demand());
+                "NOT-SEEN  no attempt matches " + rule.subject(), "expected", rule.demand());
     String text =
         FailureText.join(
             unmet,

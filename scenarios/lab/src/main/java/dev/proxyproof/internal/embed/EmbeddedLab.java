@@ -39,6 +39,7 @@ public final class EmbeddedLab {
   private boolean keepsSeeds;
   private boolean silenceExpected;
   private boolean closed;
+  private List<String> child = List.of();
   private Stage initial;
   private Stage stage;
   private Round round = newRound();
@@ -73,9 +74,19 @@ public final class EmbeddedLab {
     synchronized (oneChild) {
       LabCore lab = core();
       try (Sandbox sandbox = Sandbox.prepare()) {
+        noteChild(command, sandbox.attach(lab));
         return sandbox.run(lab, job);
       }
     }
+  }
+
+  private synchronized void noteChild(List<String> command, List<String> blindSpots) {
+    child = List.copyOf(command);
+    round.blindTo(blindSpots);
+    if (capture != null) {
+      capture.forgetCallers();
+    }
+    announce();
   }
 
   public synchronized LabCore core() {
@@ -95,6 +106,9 @@ public final class EmbeddedLab {
 
   /** Without draining, which would record a connection that is only halfway as a silent one. */
   public synchronized Snapshot glance() {
+    if (capturing && !closed) {
+      announce();
+    }
     return round.snapshot(core.scenario());
   }
 
@@ -155,10 +169,14 @@ public final class EmbeddedLab {
     Definition definition = next.recipe().definition();
     Scenario scenario = core().scenario();
     if (captureNext && !capturing) {
-      capture = capture == null ? new JvmCapture(core, home) : capture;
+      if (capture == null) {
+        core.engine().prepareTls();
+        capture = new JvmCapture(core, home);
+      }
       capture.start();
     }
     drain();
+    announce();
     if (capture != null) {
       capture.nextRound();
       if (!captureNext) {
@@ -170,6 +188,7 @@ public final class EmbeddedLab {
     capturing = captureNext;
     keepsSeeds = keepSeeds;
     silenceExpected = false;
+    child = List.of();
     initial = next;
     stage = next;
     round = newRound();
@@ -202,18 +221,24 @@ public final class EmbeddedLab {
 
   private Round newRound() {
     return capturing && capture != null
-        ? new Round(JvmCapture.PLACEMENT, true, capture.blindSpots())
-        : new Round(PLAIN, false, List.of("all that this JVM does not send to the proxy"));
+        ? new Round(JvmCapture.PLACEMENT, true, capture.blindSpots(), capture::callerOf)
+        : new Round(
+            PLAIN,
+            false,
+            List.of("all that this JVM does not send to the proxy"),
+            host -> List.of());
   }
 
+  /** Tells the remedies what the workload has: the last child's variables, and the JVM's own. */
   private void announce() {
-    Environment environment = new Environment(core, home);
-    Map<String, String> settings = new LinkedHashMap<>(environment.settings(List.of()));
-    // A JVM cannot be given variables, and a plain lab gives it nothing at all.
-    settings.keySet().removeIf(key -> !capturing || key.startsWith("env."));
+    Map<String, String> settings =
+        new LinkedHashMap<>(new Environment(core, Vantage.ENCLOSED).settings(child));
+    if (child.isEmpty()) {
+      // A JVM cannot be given variables, and a plain lab gives it nothing at all.
+      settings.keySet().removeIf(key -> !capturing || key.startsWith("env."));
+    }
     if (capturing) {
-      environment.proxyProperties().forEach(settings::put);
-      settings.keySet().removeIf(key -> key.matches(".*proxy(User|Password)"));
+      settings.putAll(JvmSettings.present());
     }
     round.settings(settings);
   }

@@ -40,6 +40,18 @@ final class JvmSettings {
     this.home = home;
   }
 
+  /** The proxy properties as they are now, since the code under test may have changed them. */
+  static Map<String, String> present() {
+    Map<String, String> settings = new HashMap<>();
+    for (String name :
+        List.of("http.proxyHost", "http.proxyPort", "https.proxyHost", "https.proxyPort")) {
+      settings.compute(name, (key, none) -> System.getProperty(key));
+    }
+    settings.put("proxyEnv", Boolean.toString(!settings.isEmpty()));
+    settings.put("http.nonProxyHosts", System.getProperty("http.nonProxyHosts", ""));
+    return settings;
+  }
+
   /** Replaces whatever was applied before. */
   void apply() {
     restore();

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.journal.Outcome;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the attempt that came closest to what a rule asks for. */
 final class NearestMiss {
   private static final String HOST = "host";
+  private static final String HINT = "; attempted(...) also counts refusals and error statuses";
 
   private NearestMiss() {}
 
@@ -28,7 +30,7 @@ final class NearestMiss {
     List<String> differences = differences(rule, nearest);
     String why =
         differences.isEmpty() && completed
-            ? "it did not complete; attempted(...) also counts refusals and error statuses"
+            ? "it did not complete" + (nearest.outcome() == Outcome.BLOCKED ? "" : HINT)
             : "it differs in " + String.join(" and ", differences);
     return "Nearest miss: " + FailureText.line(nearest) + "\n  " + why;
   }

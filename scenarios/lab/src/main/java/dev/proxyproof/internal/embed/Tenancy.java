@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * answers for the traffic that came while none of its own was open.
  */
 public final class Tenancy implements AutoCloseable {
+  private static final String SILENCE =
+      "A test that is meant to contact nothing says so with assertThat(lab).neverContacted(\"*\").";
+
   private static @Nullable EmbeddedLab shared;
   private static @Nullable Tenancy innermost;
 
@@ -111,12 +114,15 @@ public final class Tenancy implements AutoCloseable {
       return violations();
     }
     Snapshot snapshot = snapshot(true);
-    boolean excused =
-        silenceExpected
-            && snapshot.scenario().reproduces().isEmpty()
+    String failure = snapshot.failure();
+    boolean onlySilent =
+        snapshot.scenario().reproduces().isEmpty()
             && snapshot.verdict().errors().stream()
                 .allMatch(f -> f.code() == Code.NOT_SEEN && f.host() == null);
-    return excused ? null : snapshot.failure();
+    if (failure == null || !onlySilent) {
+      return failure;
+    }
+    return silenceExpected ? null : FailureText.join(failure, SILENCE);
   }
 
   /** The text of the violations in all its journals, or null when there are none. */

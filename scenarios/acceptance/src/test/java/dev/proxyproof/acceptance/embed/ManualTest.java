@@ -1,0 +1,38 @@
+package dev.proxyproof.acceptance.embed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ManualTest {
+  @Test
+  void eachJavaExampleIsTakenFromATest() throws IOException {
+    StringBuilder tests = new StringBuilder();
+    for (String folder :
+        List.of(
+            "examples/junit/src/test/java/com/example",
+            "scenarios/acceptance/src/test/java/dev/proxyproof/acceptance/embed")) {
+      try (Stream<Path> files = Files.list(Needs.root().resolve(folder))) {
+        for (Path file : files.toList()) {
+          tests.append(Files.readString(file).replaceAll("\\s", ""));
+        }
+      }
+    }
+    String manual = Files.readString(Needs.root().resolve("docs/java.md"));
+
+    assertThat(
+            Pattern.compile("(?s)```java\n(.*?)```")
+                .matcher(manual)
+                .results()
+                .map(block -> block.group(1)))
+        .isNotEmpty()
+        .allMatch(example -> tests.indexOf(example.replaceAll("\\s", "")) >= 0);
+  }
+}
