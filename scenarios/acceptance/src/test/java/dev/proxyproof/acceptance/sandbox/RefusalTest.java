@@ -6,7 +6,9 @@ import dev.proxyproof.acceptance.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +54,27 @@ class RefusalTest {
     Run run = Machine.run(List.of(), dir, "--", "no-such-agent");
 
     refused(run, 2, "the command 'no-such-agent' was not found on the PATH");
+  }
+
+  @Test
+  void aScriptsInterpreterIsMissing() throws Exception {
+    Map<String, String> problems =
+        Map.of("#! /bin/no-such-shell -e\n", "needs '/bin/no-such-shell'", "#!/bin/sh\r\n", "CRLF");
+    for (Map.Entry<String, String> each : problems.entrySet()) {
+      Path script = Files.writeString(dir.resolve("work"), each.getKey() + "touch ran");
+      Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwxr-xr-x"));
+
+      refused(Machine.run(List.of(), dir, "--", "./work"), 2, each.getValue());
+    }
+  }
+
+  @Test
+  void theDashesBeforeTheCommandAreMissing() throws Exception {
+    Run run = Machine.run(List.of(), dir, "curl", "-s", "https://example.com/");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err())
+        .contains("'-s' was not expected; a program and its arguments go after '--'");
   }
 
   @Test

@@ -29,7 +29,7 @@ class WorkloadTest {
         dir.resolve("work.sh"),
         """
         cat; id -u; pwd; printf '<%s>' "$@"; echo; echo only-this >&2
-        echo "[$AWS_PROFILE$ALL_PROXY$SSL_CERT_DIR] $KEPT $no_proxy"
+        echo "[$AWS_PROFILE$ALL_PROXY$SSL_CERT_DIR$NODE_USE_ENV_PROXY] $KEPT $no_proxy"
         ls -A ~/.aws; test -S engine.sock || echo hidden
         """);
     // The shell makes the bytes, so that this JVM's own locale has no part in them.
@@ -55,6 +55,7 @@ class WorkloadTest {
               .env("AWS_PROFILE", "real")
               .env("ALL_PROXY", "socks5://a.test")
               .env("SSL_CERT_DIR", "/x")
+              .env("NODE_USE_ENV_PROXY", "1")
               .env("KEPT", "kept");
 
       Run run = Machine.finish(command, dir);
@@ -70,6 +71,21 @@ class WorkloadTest {
               "hidden");
       assertThat(run.err()).startsWith("only-this\n");
     }
+  }
+
+  @Test
+  void theManualsExamplePassesUntilItsTimeIsCut() throws Exception {
+    String page = Files.readString(Needs.root().resolve("docs/sandbox.md"));
+    String example = page.split("```yaml\n")[1].split("```")[0];
+
+    Run run = Run.of(dir, example);
+    assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.out()).startsWith("1.4.2");
+
+    Run cut = Run.of(dir, example, "--timeout", "100ms", "--", "sleep", "600");
+    assertThat(cut.exit()).as(cut.err()).isEqualTo(1);
+    assertThat(cut.errors()).contains("workload-failed");
+    assertThat(cut.err()).contains("still running at its time limit");
   }
 
   @Test

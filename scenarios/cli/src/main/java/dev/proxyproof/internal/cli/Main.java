@@ -120,13 +120,17 @@ public final class Main {
     String message = String.valueOf(e.getMessage());
     if (e.getCause() instanceof BadInput bad && e.getArgSpec() instanceof OptionSpec option) {
       message = option.longestName() + ": " + bad.getMessage();
-    } else if (e instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
-      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+    } else if (e instanceof UnmatchedArgumentException unmatched) {
+      String word = unmatched.getUnmatched().get(0);
       List<String> known =
           e.getCommandLine().getCommandSpec().options().stream()
               .map(OptionSpec::longestName)
               .toList();
-      message = "unknown option '" + word + "'; " + Words.suggest(word, known);
+      String name = word.split("=", 2)[0];
+      message =
+          word.startsWith("--")
+              ? "unknown option '" + name + "'; " + Words.suggest(name, known)
+              : "'" + word + "' was not expected";
     }
     boolean takesCommand = e.getCommandLine().getCommand() instanceof TakesCommand;
     if (takesCommand && e instanceof UnmatchedArgumentException) {

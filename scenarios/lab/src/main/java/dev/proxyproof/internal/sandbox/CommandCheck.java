@@ -32,8 +32,11 @@ final class CommandCheck {
       throw new BadInput("there is no folder " + job.folder + " to run '" + program + "' in");
     }
     List<File> candidates = candidates(folder, program, path);
-    if (candidates.stream().anyMatch(file -> file.isFile() && file.canExecute())) {
-      return;
+    for (File file : candidates) {
+      if (file.isFile() && file.canExecute()) {
+        Shebang.check(file, folder);
+        return;
+      }
     }
     for (File file : candidates) {
       if (file.isFile()) {

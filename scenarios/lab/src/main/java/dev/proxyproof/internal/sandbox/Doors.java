@@ -54,6 +54,7 @@ final class Doors implements AutoCloseable {
   }
 
   static Doors open(LabCore lab, Network network) {
+    lab.engine().prepareTls();
     Doors doors = new Doors(lab, network);
     try {
       doors.listen();

@@ -140,7 +140,7 @@ public final class Environment {
     applyOwnTo(variables);
     variables.forEach(
         (name, value) -> {
-          if (name.matches("(?i)(https?|all|no)_proxy")) {
+          if (name.matches("(?i)(https?|all|no)_proxy|NODE_USE_ENV_PROXY")) {
             // Up to the last @, as a password that was not encoded may hold anything.
             settings.put("env." + name, value.replaceFirst("(?s)^(\\w+://)?.*@", "$1"));
           }

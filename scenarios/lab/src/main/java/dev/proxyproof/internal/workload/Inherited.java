@@ -15,7 +15,7 @@ final class Inherited {
               + "|(aws|azure|arm|google|gce|gcloud|cloudsdk|msi|ecs|boto|kubernetes)_.*"
               + "|os_(auth|cloud|client|user|password|project|tenant|token|application|region).*"
               + "|identity_(endpoint|header|server_thumbprint)|imds_endpoint|kubeconfig"
-              + "|res_options|localdomain|hostaliases");
+              + "|res_options|localdomain|hostaliases|node_use_env_proxy");
 
   private static final List<String> JVM_OPTION_VARIABLES =
       List.of(
