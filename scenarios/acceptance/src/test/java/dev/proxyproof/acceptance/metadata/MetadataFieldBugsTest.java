@@ -73,7 +73,7 @@ class MetadataFieldBugsTest {
   void proxiedMetadataGivesTheRoleOfTheProxysOwnMachine() throws Exception {
     assertThat(dir.resolve("own-host.out")).hasContent(ROLE + "proxy-host/i-0fedcba9876543210\n");
     assertThat(remedy("own-host", "proxied-metadata"))
-        .contains("add \"" + METADATA + "\"", "run.noProxy");
+        .contains("the proxy's machine", "add \"" + METADATA + "\"", "run.noProxy");
     assertMended("exempted");
   }
 

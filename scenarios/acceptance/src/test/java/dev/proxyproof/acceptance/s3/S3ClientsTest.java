@@ -34,9 +34,19 @@ class S3ClientsTest {
 
   @TempDir Path dir;
 
+  /** The heap is smaller than the object. The optimising compiler is on, as TLS is slow without. */
   @Test
   void awsCliMovesOneHundredMebibytesInParts() throws Exception {
-    Run run = passing("sh", script("cli.sh"), Needs.program("aws"));
+    Needs.sealed();
+    Files.writeString(dir.resolve("scenario.yaml"), SCENARIO);
+    Command.Result result =
+        Command.of(Command.java(), "-Xmx64m", "-jar", Command.jar(), "run", "scenario.yaml")
+            .and("--out", "out", "--", "sh", script("cli.sh"), Needs.program("aws"))
+            .in(dir)
+            .run();
+    Run run = new Run(result.exit(), result.out(), result.err(), dir.resolve("out"));
+
+    assertThat(run.exit()).as(run.err()).isZero();
 
     assertThat(run.out()).matches("hello\n\"[0-9a-f]{32}-13\"\n");
     assertThat(Collections.frequency(reasons(run), "UploadPart")).isEqualTo(13);
@@ -104,7 +114,7 @@ class S3ClientsTest {
     assertThat(run.out()).isEqualTo("hello\nhello\n");
     assertThat(run.inCase("broken").errors()).containsExactly("bypass sts.eu-west-3.amazonaws.com");
     assertThat(run.inCase("broken").verdict().at("/findings/0/remedy").asText())
-        .contains("run.proxyEnv: true");
+        .contains("STS", "run.proxyEnv: true");
     assertThat(run.inCase("fixed").errors()).isEmpty();
   }
 

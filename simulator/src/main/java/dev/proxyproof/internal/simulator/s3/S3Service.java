@@ -8,6 +8,7 @@ import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.SigV4;
 import java.io.IOException;
@@ -90,9 +91,13 @@ public final class S3Service implements Service {
   /** An object's content as it is now, to be written once, or null. */
   public @Nullable Body get(String bucket, String key) throws IOException {
     synchronized (store) {
-      Bucket found = store.find(bucket);
-      StoredObject object = found == null ? null : found.objects().find(key);
-      return object == null ? null : object.blob().body(object.blob().whole());
+      try {
+        Bucket found = store.find(bucket);
+        StoredObject object = found == null ? null : found.objects().find(key);
+        return object == null ? null : object.blob().body(object.blob().whole());
+      } catch (AwsError e) {
+        throw new IOException(e.getMessage(), e);
+      }
     }
   }
 

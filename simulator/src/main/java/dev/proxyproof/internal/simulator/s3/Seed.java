@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,6 +61,12 @@ final class Seed implements Shelf.Slot {
   }
 
   private StoredObject fromFile(Path file) throws IOException {
+    if (!Files.isReadable(file)) {
+      throw new AwsError(
+          500,
+          "InternalError",
+          "The scenario's file " + file + " is gone or unreadable. Put it back.");
+    }
     BasicFileAttributes seen = Files.readAttributes(file, BasicFileAttributes.class);
     String stamp = seen.size() + " " + seen.lastModifiedTime();
     if (loaded == null || !stamp.equals(fileStamp)) {

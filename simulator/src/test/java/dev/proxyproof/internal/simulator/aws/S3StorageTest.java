@@ -99,6 +99,16 @@ class S3StorageTest extends AwsTestBase {
   }
 
   @Test
+  void aScenariosFileThatHasGoneIsNamed() throws Exception {
+    Path file = Files.writeString(dir.resolve("image"), "one");
+    start("buckets: {infra: {objects: {image: {file: '" + file + "'}}}}");
+    Files.delete(file);
+
+    assertThat(get("/image").result()).isEqualTo("500 InternalError");
+    assertThat(get("/image").reason()).contains(file + " is gone");
+  }
+
+  @Test
   void aTemplateIsExpanded() throws Exception {
     start("buckets: {infra: {objects: {t: {templateText: '${x}'}}}}");
 

@@ -125,6 +125,7 @@ class AwsMetadataTest extends CloudTestBase {
 
   @Test
   void wrongTokenRequestsAreRefused() throws Exception {
+    assertThat(send(Request.of("PUT", IP + "/latest/api/token/")).text()).isEmpty();
     for (String ttl : List.of("", "0", "-1", "21601", "1.5", "99999999999")) {
       assertThat(token(ttl).status()).as(ttl).isEqualTo(400);
     }

@@ -91,6 +91,8 @@ class AzureMetadataTest extends CloudTestBase {
 
   @Test
   void wrongTokenRequestsAreRefused() throws Exception {
+    assertThat(get(IP + "/metadata/identity/oauth2/token").at("error"))
+        .isEqualTo("bad_request_102");
     assertThat(get(IP + "/metadata/" + TOKEN).status()).isEqualTo(400);
     assertThat(read(TOKEN + "&client_id=other").at("error_description"))
         .isEqualTo("Identity not found");

@@ -2,10 +2,21 @@ package dev.proxyproof.internal.simulator.metadata;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Binder;
+import dev.proxyproof.internal.http.Service;
+import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.simulator.Surroundings;
+import dev.proxyproof.internal.simulator.iam.Iam;
+import dev.proxyproof.internal.simulator.iam.IamSettings;
+import dev.proxyproof.internal.simulator.s3.S3Service;
+import dev.proxyproof.internal.simulator.s3.S3Settings;
+import dev.proxyproof.internal.tls.Authority;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +98,32 @@ class CloudSettingsTest extends CloudTestBase {
     assertThat(Binder.bind(yaml, CloudSettings.class).metadataHosts())
         .hasSizeGreaterThan(1)
         .allMatch(host -> Hosts.isMetadata(host) && servers(host, 80).size() == 1);
+  }
+
+  @Test
+  void aStartMakesOnlyTheChosenProviderAndNoKeyOrFile() {
+    Surroundings untouched =
+        new Surroundings(
+            new Journal(),
+            text -> fail("a template was expanded"),
+            new Authority("test"),
+            () -> fail("the storage was used"),
+            Clock.systemUTC());
+    CloudSettings settings =
+        Binder.bind("{provider: azure, userData: {templateText: x}}", CloudSettings.class);
+    Iam iam = new Iam(() -> Binder.bind("", IamSettings.class), untouched);
+
+    List<Service> services = new ArrayList<>(new Clouds(() -> settings, iam, untouched).services());
+    services.add(
+        new S3Service(
+            Binder.bind("buckets: {b: {objects: {k: {templateText: x}}}}", S3Settings.class),
+            "us-east-1",
+            iam,
+            untouched));
+
+    assertThat(services)
+        .extracting(Service::name)
+        .containsExactly("azure-metadata", "azure-wireserver", "token-keys", "s3");
   }
 
   @Test

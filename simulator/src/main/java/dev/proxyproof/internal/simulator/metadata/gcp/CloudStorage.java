@@ -13,6 +13,8 @@ import dev.proxyproof.internal.simulator.metadata.Tree;
 import dev.proxyproof.internal.simulator.wire.Span;
 import dev.proxyproof.internal.simulator.wire.Xml;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -124,6 +126,13 @@ public final class CloudStorage implements Service {
     if (content == null
         || (generation != null && !generation.equals(StorageObject.generation(cloud.booted())))) {
       throw errors.of(404, "NoSuchKey", "No such object: " + bucketName + "/" + name);
+    }
+    Path file = content.file();
+    if (file != null && !Files.isReadable(file)) {
+      throw errors.of(
+          500,
+          "InternalError",
+          "The scenario's file " + file + " is gone or unreadable. Put it back.");
     }
     return new StorageObject(bucketName, name, content, cloud);
   }
