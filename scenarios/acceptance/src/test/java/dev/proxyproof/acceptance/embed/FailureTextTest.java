@@ -134,7 +134,7 @@ class FailureTextTest {
         """
         NOT-SEEN  example.com/b was never fetched
                 expected  by either route
-                remedy    the workload asked for CONNECT example.com:443 (no request); check the rule's port and path, and whether an earlier rule judged the fetch
+                remedy    the workload asked for GET https://example.com/a (200); check the rule's port and path, and whether an earlier rule judged the fetch
 
         Nearest miss: proxy GET https://example.com/a -> 200
           it differs in path

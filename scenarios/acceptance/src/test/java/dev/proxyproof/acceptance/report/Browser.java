@@ -85,6 +85,11 @@ final class Browser implements AutoCloseable {
     find("#app:not([aria-busy])");
   }
 
+  /** Leaves the page, so that it polls no more. */
+  void leave() throws Exception {
+    post("/url", Map.of("url", "about:blank"));
+  }
+
   /** The visible text of the first match. */
   String text(String selector) throws Exception {
     return run("return arguments[0].innerText", find(selector)).asText();

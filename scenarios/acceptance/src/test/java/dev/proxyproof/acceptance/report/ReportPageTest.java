@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -25,6 +26,17 @@ import org.junit.jupiter.api.io.TempDir;
 /** The report, in a real browser. */
 class ReportPageTest {
   static final String MARKUP = "</script><!--<img/src=x/onerror=document.title='ran'>{{data}}";
+  private static final String TOKEN = "0123456789abcdef0123456789abcdef";
+  private static final List<String> FILES =
+      List.of(
+          "journal.jsonl",
+          "verdict.json",
+          "junit.xml",
+          "report.html",
+          "access.log",
+          "ca.pem",
+          "traffic.har",
+          "summary.md");
   private static final String SELECTED = ".row[aria-selected=true]";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -66,6 +78,7 @@ class ReportPageTest {
             """
                 .formatted(MARKUP));
     assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.inCase("broken").folder().toFile().list()).containsAll(FILES);
 
     browser.open(run.folder().resolve("report.html").toUri());
     assertThat(browser.text("#verdict")).contains("PASSED", "1 passed, 1 failed as expected");
@@ -165,6 +178,75 @@ class ReportPageTest {
     browser.press(Browser.HOME + "//99999/");
     assertThat(browser.texts(".row .what")).containsExactly("GET http://host-999.test/99999/");
     assertThat(browser.errors()).isEmpty();
+  }
+
+  @Test
+  void followsARunningLabWhichVerifyThenJudgesAlike() throws Exception {
+    Files.writeString(
+        dir.resolve("scenario.yaml"),
+        "{allowBlindSpots: true, expect: [{host: banned.test, route: none}], web: {a.test: {/: a}}}");
+    Process lab =
+        Command.proxyproof(
+                "serve", "scenario.yaml", "--proxy-port", 0, "--dns-port", 0, "--state", "state")
+            .env("PROXYPROOF_TOKEN", TOKEN)
+            .in(dir)
+            .builder()
+            .redirectErrorStream(true)
+            .start();
+    try {
+      Map<String, String> banner = new HashMap<>();
+      lab.inputReader()
+          .lines()
+          .takeWhile(line -> !line.equals("ready"))
+          .map(line -> line.split(" +", 2))
+          .forEach(words -> banner.put(words[0], words[words.length - 1]));
+      Command curl =
+          Command.of(
+              Needs.program("curl"), "-sA", MARKUP, "-x", banner.get("proxy"), "http://a.test/");
+      curl.run();
+
+      browser.open(banner.get("control"));
+      assertThat(browser.text("#state")).isEqualTo("The token is missing or wrong");
+      assertThat(browser.texts("#verdict")).isEmpty();
+      browser.press(Browser.TAB.repeat(3) + TOKEN + Browser.ENTER);
+      browser.await("verdict", "PASSED so far");
+      browser.errors();
+
+      curl.and("http://banned.test/").run();
+      browser.await("verdict", "FAILED so far");
+      assertThat(browser.text(".finding")).contains("banned.test:80", MARKUP);
+      assertThat(browser.texts("img")).isEmpty();
+      fitsEveryScreen();
+      assertThat(browser.errors()).isEmpty();
+
+      verifyFillsItsFolder("--lab", banner.get("control"));
+      lab.toHandle().destroy();
+      assertThat(lab.waitFor()).isZero();
+      browser.await("state", "The lab does not answer");
+      assertThat(browser.texts(".stale #verdict")).hasSize(1);
+      verifyFillsItsFolder("--journal", "state");
+    } finally {
+      lab.destroyForcibly();
+      browser.leave();
+    }
+  }
+
+  private void verifyFillsItsFolder(Object... source) throws Exception {
+    Command.Result result =
+        Command.proxyproof("verify", "scenario.yaml", "--out", "out")
+            .and(source)
+            .env("PROXYPROOF_TOKEN", TOKEN)
+            .in(dir)
+            .run();
+    Run run = new Run(result.exit(), result.out(), result.err(), dir.resolve("out"));
+    assertThat(run.exit()).as(run.err()).isEqualTo(1);
+    assertThat(run.folder().toFile().list()).containsExactlyInAnyOrderElementsOf(FILES);
+    assertThat(run.errors()).containsExactly("unexpected-contact banned.test");
+    assertThat(run.attempts()).hasSize(3);
+    assertThat(run.folder().resolve("ca.pem"))
+        .content()
+        .startsWith("-----BEGIN CERTIFICATE")
+        .doesNotContain("KEY-----");
   }
 
   private static Map<String, Object> request(String route, String host, String path) {

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 /** {@code proxyproof schema}. */
 @Command(
     description = "Prints the JSON Schema of scenario files, for editors and linters.",
-    footerHeading = "%nExample:%n",
+    footerHeading = "%nExamples:%n",
     footer = {
       "  proxyproof schema > scenario.schema.json",
       "  Then begin a scenario with: # yaml-language-server: $schema=scenario.schema.json"

@@ -35,10 +35,11 @@ public final class Evidence implements Consumer<Entry> {
   private boolean sawProxied;
   private long lastAuthenticated;
 
-  /** What is known of one host. Each attempt is the first of its sort. */
+  /** What is known of one host. Each attempt but {@code last} is the first of its sort. */
   static final class Facts {
     @Nullable Attempt proxied;
     @Nullable Attempt direct;
+    @Nullable Attempt last;
     @Nullable Attempt proxyFailure;
     @Nullable Attempt redirectedFrom;
     Entry.@Nullable Dns lookup;
@@ -76,6 +77,7 @@ public final class Evidence implements Consumer<Entry> {
       return;
     }
     Facts facts = kept(attempt.host());
+    facts.last = attempt;
     if (attempt.route() == Route.PROXY && facts.proxied == null) {
       facts.proxied = attempt;
       sawProxied = true;

@@ -137,15 +137,10 @@ public final class Remedies {
           + matching.get(0)
           + " itself";
     }
-    Evidence.Facts facts = evidence.of(matching.get(0));
-    Fetch first =
-        new Fetch(
-            Objects.requireNonNull(facts.proxied == null ? facts.direct : facts.proxied),
-            true,
-            null);
+    Fetch last = new Fetch(Objects.requireNonNull(evidence.of(matching.get(0)).last), true, null);
     String seen =
-        "the workload asked for " + Printable.of(first.what(), 200) + " (" + first.result() + ")";
-    return first.isFailure()
+        "the workload asked for " + Printable.of(last.what(), 200) + " (" + last.result() + ")";
+    return last.isFailure()
         ? seen + ", and may have stopped there; fix that first"
         : seen + "; check the rule's port and path, and whether an earlier rule judged the fetch";
   }

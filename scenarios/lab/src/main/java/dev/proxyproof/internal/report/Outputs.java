@@ -128,7 +128,7 @@ public final class Outputs implements AutoCloseable {
     writeReports(title, definition, verdict, sink -> JournalFiles.replay(files, sink));
   }
 
-  /** Writes the reports. The replay gives a sink every entry, and may be called several times. */
+  /** Writes the reports. The replay gives a sink every entry. */
   public void writeReports(
       String title, Definition definition, Verdict verdict, Consumer<Consumer<Entry>> replay) {
     writeReports(title, definition, verdict, replay, Map.of());
@@ -153,14 +153,12 @@ public final class Outputs implements AutoCloseable {
     write(VERDICT, Json.writeIndented(json) + "\n");
     write("junit.xml", JunitXml.of(name, verdict));
     write("summary.md", Summary.of(name, verdict));
-    writeLogs(replay);
-    HtmlReport.write(folder, title, List.of(new HtmlReport.Run(definition, verdict, replay)));
-  }
 
-  private void writeLogs(Consumer<Consumer<Entry>> replay) {
     try (AccessLog log = new AccessLog(create("access.log"));
         Har har = new Har(create("traffic.har"))) {
-      replay.accept(log.andThen(har));
+      // One pass over the journal feeds the page and both logs.
+      Consumer<Consumer<Entry>> shared = page -> replay.accept(page.andThen(log).andThen(har));
+      HtmlReport.write(folder, title, List.of(new HtmlReport.Run(definition, verdict, shared)));
     } catch (IOException | UncheckedIOException e) {
       throw new CannotRun(
           "a log in " + folder + " cannot be written (" + e + "); free some space there", e);

@@ -24,11 +24,40 @@ final class Ledger {
   /** What one finding is about. An empty target stands for all beyond {@link #MAX_TOPICS}. */
   record Topic(Code code, String target, int rule, Rule.Via expected) {}
 
-  private record Look(Route route, String fetch, String result, @Nullable Code violation) {}
+  /** What makes two fetches one row. Its text is made once, for the verdict. */
+  private record Look(
+      Route route,
+      Attempt.Kind kind,
+      @Nullable String how,
+      @Nullable String scheme,
+      @Nullable String host,
+      int port,
+      @Nullable String path,
+      String result,
+      @Nullable Code violation) {
+    static Look of(Fetch fetch, @Nullable Code violation) {
+      Attempt it = fetch.attempt();
+      String how = it.kind() == Attempt.Kind.CONNECTION ? it.detail(Detail.PROTOCOL) : it.method();
+      return new Look(
+          it.route(),
+          it.kind(),
+          how,
+          it.scheme(),
+          it.host(),
+          it.port(),
+          it.path(),
+          fetch.result(),
+          violation);
+    }
+  }
 
-  private record Repeats(long firstSeq, long count) {
+  private record Repeats(Fetch first, long count) {
+    long firstSeq() {
+      return first.attempt().seq();
+    }
+
     Repeats plus(Repeats other) {
-      return new Repeats(Math.min(firstSeq, other.firstSeq), count + other.count);
+      return new Repeats(firstSeq() <= other.firstSeq() ? first : other.first, count + other.count);
     }
   }
 
@@ -127,10 +156,10 @@ final class Ledger {
   }
 
   private void list(Fetch fetch, @Nullable Code violation) {
-    Look look = new Look(fetch.attempt().route(), fetch.what(), fetch.result(), violation);
+    Look look = Look.of(fetch, violation);
     // Violations have room of their own, so that good traffic cannot crowd them out.
     if (rows.size() < (violation == null ? MAX_ROWS : 2 * MAX_ROWS) || rows.containsKey(look)) {
-      rows.merge(look, new Repeats(fetch.attempt().seq(), 1), Repeats::plus);
+      rows.merge(look, new Repeats(fetch, 1), Repeats::plus);
     } else {
       unlisted++;
     }
@@ -152,12 +181,13 @@ final class Ledger {
   List<Verdict.Row> rows() {
     return rows.entrySet().stream()
         .sorted(Comparator.comparingLong(row -> row.getValue().firstSeq()))
-        .map(row -> row(row.getKey(), row.getValue().count()))
+        .map(row -> row(row.getKey(), row.getValue()))
         .toList();
   }
 
-  private static Verdict.Row row(Look look, long count) {
-    return new Verdict.Row(look.route(), look.fetch(), look.result(), look.violation(), count);
+  private static Verdict.Row row(Look look, Repeats repeats) {
+    return new Verdict.Row(
+        look.route(), repeats.first().what(), look.result(), look.violation(), repeats.count());
   }
 
   @Nullable Fetch lastFailure() {

@@ -173,7 +173,7 @@ final class RouteFindings {
         failed.code(),
         "%s; its last failed fetch was %s (%s)"
             .formatted(failed.message(), Printable.of(last.what(), 200), last.result()),
-        cause + ". Otherwise " + failed.remedy(),
+        cause.replaceFirst("\\.$", "") + ". Otherwise " + failed.remedy(),
         failed.entries());
   }
 

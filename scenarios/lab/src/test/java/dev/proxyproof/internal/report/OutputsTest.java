@@ -10,7 +10,11 @@ import dev.proxyproof.internal.config.Documents;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.verdict.Evaluator;
+import dev.proxyproof.internal.verdict.JournalFiles;
+import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.Script;
+import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.journal.Route;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -95,5 +99,46 @@ class OutputsTest {
             DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(dir.resolve("junit.xml").toFile()));
+  }
+
+  @Test
+  void verifyKeepsACopyThatFailsAsTheOriginalsDo(@TempDir Path root) throws IOException {
+    Path one = Script.started().proxied("http://a.test/").end().save(root.resolve("one.jsonl"));
+    Path two = Script.started().proxied("http://b.test/").end().save(root.resolve("two.jsonl"));
+    Path out = root.resolve("out");
+    assertThat(verifyInto(out, one, two).passed()).isTrue();
+    assertThat(judge(List.of(out)).proxied()).isEqualTo(2);
+    assertThat(judge(List.of(out)).passed()).isTrue();
+
+    Path empty = Files.createFile(root.resolve("empty.jsonl"));
+    assertThat(verifyInto(out, one, empty).passed()).isFalse();
+    assertThat(judge(List.of(out)).passed()).isFalse();
+  }
+
+  @Test
+  void verifyNeverReplacesAnOriginalJournal(@TempDir Path root) throws IOException {
+    Path original =
+        Script.started().proxied("http://a.test/").end().save(root.resolve("journal.jsonl"));
+    Path other = Script.started().end().save(root.resolve("other.jsonl"));
+    String before = Files.readString(original);
+    assertThat(verifyInto(root, original).passed()).isTrue();
+    assertThatThrownBy(() -> verifyInto(root, other)).hasMessageContaining("would replace");
+    assertThatThrownBy(() -> verifyInto(root, original, other))
+        .hasMessageContaining("would replace");
+    assertThat(original).content().isEqualTo(before);
+  }
+
+  private static Verdict verifyInto(Path out, Path... journals) throws IOException {
+    VerifyOutputs outputs = new VerifyOutputs(out, List.of(journals));
+    Verdict verdict = judge(List.of(journals));
+    outputs.keep(List.of(journals), null);
+    outputs.writeReports("test", Definition.empty(), verdict, Scope.ALL);
+    return verdict;
+  }
+
+  private static Verdict judge(List<Path> journals) {
+    Evaluator evaluator = new Evaluator(Script.scenario(""));
+    JournalFiles.evaluate(journals, evaluator);
+    return evaluator.verdict();
   }
 }

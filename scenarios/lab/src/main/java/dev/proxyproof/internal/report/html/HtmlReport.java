@@ -29,7 +29,7 @@ public final class HtmlReport {
   /**
    * A run, or one case of it.
    *
-   * @param replay gives a sink the entries that the verdict judged
+   * @param replay gives a sink the entries that the verdict judged; it is called once
    */
   public record Run(Definition definition, Verdict verdict, Consumer<Consumer<Entry>> replay) {
     /** A run whose journal is in this file. */
