@@ -11,15 +11,21 @@ import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one journal line. Unknown fields are ignored, and an unknown kind is an event. */
 public final class EntryReader {
+  private static final Pattern OWN_TIME =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:[0-5]\\d\\.\\d{3}Z");
+
   private final Map<String, Node> fields;
   private final Place place;
 
@@ -118,11 +124,27 @@ public final class EntryReader {
   }
 
   private Instant time() {
+    String text = required("time");
     try {
-      return Instant.parse(required("time"));
+      // Our own form is read by position, as the JDK's parser is a sixth of a replay.
+      return OWN_TIME.matcher(text).matches()
+          ? LocalDateTime.of(
+                  digits(text, 0, 4),
+                  digits(text, 5, 7),
+                  digits(text, 8, 10),
+                  digits(text, 11, 13),
+                  digits(text, 14, 16),
+                  digits(text, 17, 19),
+                  digits(text, 20, 23) * 1_000_000)
+              .toInstant(ZoneOffset.UTC)
+          : Instant.parse(text);
     } catch (DateTimeException e) {
       throw new BadInput(place, "'time' is not an RFC 3339 time");
     }
+  }
+
+  private static int digits(String text, int from, int to) {
+    return Integer.parseInt(text, from, to, 10);
   }
 
   private <T> T word(String name, Class<T> type, @Nullable T otherwise) {

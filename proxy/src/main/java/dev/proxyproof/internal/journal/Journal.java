@@ -20,6 +20,7 @@ public final class Journal {
 
   private final List<Consumer<Entry>> sinks = new CopyOnWriteArrayList<>();
   private long last;
+  private long millis;
   private volatile @Nullable RuntimeException failure;
 
   public Journal() {
@@ -41,7 +42,9 @@ public final class Journal {
   }
 
   public synchronized <E extends Entry> E append(Stamper<E> stamper) {
-    E entry = stamper.stamp(++last, Instant.ofEpochMilli(System.currentTimeMillis()));
+    // A clock that is set back must not move an attempt to before a checkpoint.
+    millis = Math.max(millis, System.currentTimeMillis());
+    E entry = stamper.stamp(++last, Instant.ofEpochMilli(millis));
     for (Consumer<Entry> sink : sinks) {
       try {
         sink.accept(entry);

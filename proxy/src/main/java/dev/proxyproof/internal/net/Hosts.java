@@ -44,7 +44,7 @@ public final class Hosts {
     } else if (name.endsWith(".")) {
       name = name.substring(0, name.length() - 1);
     }
-    if (NetUtil.isValidIpV4Address(name) && !name.startsWith("0") && !name.contains(".0")) {
+    if (dottedQuad(name) != null) {
       return name;
     }
     InetAddress address = literal(name);
@@ -57,7 +57,10 @@ public final class Hosts {
 
   /** The address that a host spells, or null for a name. */
   public static @Nullable InetAddress literal(String host) {
-    byte[] bytes = null;
+    byte[] bytes = dottedQuad(host);
+    if (bytes != null) {
+      return address(bytes);
+    }
     if (host.indexOf(':') >= 0) {
       bytes = NetUtil.createByteArrayFromIpAddressString(host);
     } else if (!host.isEmpty() && host.charAt(0) <= '9' && INET_ATON.matcher(host).matches()) {
@@ -100,6 +103,28 @@ public final class Hosts {
       }
     }
     return !host.isEmpty() && host.length() <= 253;
+  }
+
+  /** The usual form alone, with no leading zeros. Each request comes here several times. */
+  private static byte @Nullable [] dottedQuad(String host) {
+    byte[] bytes = new byte[4];
+    int at = 0;
+    for (int part = 0; part < 4; part++) {
+      int start = at;
+      int value = 0;
+      while (at < host.length() && host.charAt(at) >= '0' && host.charAt(at) <= '9') {
+        value = value * 10 + host.charAt(at++) - '0';
+        if (value > 255 || (at - start > 1 && host.charAt(start) == '0')) {
+          return null;
+        }
+      }
+      boolean ended = part == 3 ? at == host.length() : host.startsWith(".", at);
+      if (at++ == start || !ended) {
+        return null;
+      }
+      bytes[part] = (byte) value;
+    }
+    return bytes;
   }
 
   /** The C library's forms: octal and hexadecimal parts, the last of which fills the rest. */

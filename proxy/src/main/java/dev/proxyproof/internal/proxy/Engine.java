@@ -16,7 +16,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.handler.codec.CodecException;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -63,7 +62,7 @@ public final class Engine implements AutoCloseable {
     this.setup = setup;
     faults = new Faults(setup.faults());
     upstreamTrust = new UpstreamTrust(setup);
-    group = new MultiThreadIoEventLoopGroup(LOOPS, threads("loop"), Transport.loops());
+    group = new Loops(LOOPS, threads("loop"));
     workers =
         new ThreadPoolExecutor(
             0,

@@ -10,6 +10,7 @@ import dev.proxyproof.internal.policy.ProxySettings;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,16 @@ record Hop(
   static Hop to(ServerUrl url) {
     List<HostPattern> own = List.of(HostPattern.parse(url.endpoint().toString()));
     return new Hop(url.endpoint(), url.isSecure(), url.path(), url.userinfo(), own, null);
+  }
+
+  /** Whether a connection that was opened for the other may serve this one. */
+  @SuppressWarnings("ReferenceEquality") // The same list is the usual case, and spares comparing.
+  boolean sharesConnectionWith(Hop other) {
+    return server.port() == other.server.port()
+        && server.host().equals(other.server.host())
+        && secure == other.secure
+        && (listed == other.listed || listed.equals(other.listed))
+        && Objects.equals(parent, other.parent);
   }
 
   /** The hop that the socket goes to. */

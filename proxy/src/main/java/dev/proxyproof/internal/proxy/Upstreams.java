@@ -56,7 +56,7 @@ final class Upstreams {
   @Nullable UpstreamEnd reuse(Hop hop) {
     for (Iterator<UpstreamEnd> ends = idle.iterator(); ends.hasNext(); ) {
       UpstreamEnd end = ends.next();
-      if (end.hop.equals(hop) && end.channel.isActive()) {
+      if (end.hop.sharesConnectionWith(hop) && end.channel.isActive()) {
         ends.remove();
         return end;
       }
