@@ -21,7 +21,9 @@ import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.scenario.Definition;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.IntFunction;
@@ -84,6 +86,9 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
           HostConfig host = Objects.requireNonNull(create.getHostConfig());
           host.withCapAdd(with(host.getCapAdd(), Capability.NET_ADMIN, Capability[]::new));
           host.withDnsSearch(".");
+          Map<String, String> sysctls = new HashMap<>(ContainedLab.sysctls());
+          sysctls.putAll(Objects.requireNonNullElse(host.getSysctls(), Map.of()));
+          host.withSysctls(sysctls);
           create.withVolumes(new Volume(ContainedLab.SHARED));
         });
   }

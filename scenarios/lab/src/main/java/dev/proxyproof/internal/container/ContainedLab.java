@@ -1,8 +1,11 @@
 package dev.proxyproof.internal.container;
 
+import dev.proxyproof.internal.capture.Namespace;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.scenario.Scenario;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +45,15 @@ public final class ContainedLab {
           .toList();
 
   private ContainedLab() {}
+
+  /**
+   * Kernel settings for the lab's container. Older engines switch IPv6 off there, and a connection
+   * to an IPv6 address then fails unseen. A kernel without IPv6 would refuse the setting.
+   */
+  public static Map<String, String> sysctls() {
+    boolean lacksIpv6 = Files.exists(Path.of("/proc/self/net")) && !Namespace.kernelHasIpv6();
+    return lacksIpv6 ? Map.of() : Map.of("net.ipv6.conf.lo.disable_ipv6", "0");
+  }
 
   /**
    * A workload's variables as an engine takes them: {@code NAME=value}, or a bare name to unset it.

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** The {@code docker} command, which knows the user's contexts, credentials and TLS settings. */
 final class Docker implements LabImage.Builder {
-  private static final int QUOTED_LINES = 4;
+  private static final int QUOTED_LINES = 3;
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[\\d*m");
   private static final Pattern REMOTE =
       Pattern.compile("(?:tcp|ssh)://(?:.*@)?(\\[[^]]+]|[^:/]+).*");
 
@@ -140,7 +141,12 @@ final class Docker implements LabImage.Builder {
       return output;
     }
     List<String> lines =
-        (errors.join().isEmpty() ? output : errors.join()).lines().map(String::strip).toList();
+        COLOUR
+            .matcher(errors.join().isEmpty() ? output : errors.join())
+            .replaceAll("")
+            .lines()
+            .map(String::strip)
+            .toList();
     throw new Refused(
         String.join(" ", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size())));
   }

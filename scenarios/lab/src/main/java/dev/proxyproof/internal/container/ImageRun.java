@@ -107,6 +107,7 @@ public final class ImageRun implements AutoCloseable {
         Docker.command("create", LABEL, "--name", lab, "--cap-add=NET_ADMIN", "--dns-search=.");
     create.command().addAll(List.of("--publish", publish, "--volume", ContainedLab.SHARED));
     create.command().addAll(List.of("--log-driver=json-file", "--env", Token.VARIABLE));
+    ContainedLab.sysctls().forEach((k, v) -> create.command().add("--sysctl=" + k + "=" + v));
     create.command().addAll(List.of("--", image));
     create.command().addAll(ContainedLab.SERVE);
     create.command().add("--out=/out");

@@ -84,10 +84,19 @@ public final class PackedScenario implements AutoCloseable {
               ? Node.of(Map.of(shorthand.key(), node), node.place())
               : node;
       for (RecordComponent component : keyed.getRecordComponents()) {
-        boolean inline = component.getAnnotation(Key.class).inline();
-        findPaths(inline ? keys : keys.get(Binder.name(component)), component.getGenericType());
+        findPaths(valueOf(component, keys), component.getGenericType());
       }
     }
+  }
+
+  private static @Nullable Node valueOf(RecordComponent component, Node keys) {
+    Key key = component.getAnnotation(Key.class);
+    if (!key.prefix().isEmpty() && keys instanceof Node.Mapping mapping) {
+      Map<String, Node> own = new HashMap<>(mapping.values());
+      own.keySet().removeIf(name -> !name.startsWith(key.prefix()));
+      return new Node.Mapping(keys.place(), own);
+    }
+    return key.inline() ? keys : keys.get(Binder.name(component));
   }
 
   private @Nullable Object portable(Node node) {

@@ -35,6 +35,7 @@ refuse() {
 }
 
 serve_defaults() {
+  [ -w /tmp ] || refuse "the lab must write to /tmp; with --read-only, add --tmpfs /tmp:exec"
   if (((0x$(status_field CapBnd) >> NET_ADMIN) & 1)); then
     if ! given --container && ! given --gateway; then
       # A container's own network has neither a card nor a bridge.
