@@ -29,6 +29,7 @@ web:
     /file-from-c: {ign: {storage: {files: [{path: /f, contents: {source: "https://c.test/leaf"}}]}}}
   b.test: &other {/leaf: *leaf}
   c.test: *other
+  storage.googleapis.com: {/open/leaf: *leaf}
   sub.b.test: *other
   sub-b.test: *other
   "b.test:8443": *other
@@ -47,6 +48,11 @@ cases:
   proxy in version 3.0.0: {cloud: {userData: {ign: {ignition: {version: 3.0.0, proxy: *proxy, config: *a}}}}}
   only httpsProxy:
     cloud: {userData: {ign: {ignition: {proxy: {httpsProxy: "${proxy.url}"}, config: {merge: [{source: "http://a.test/leaf"}, {source: "https://b.test/leaf"}]}}}}}
+  only httpProxy: {cloud: {userData: {ign: {ignition: {proxy: {httpProxy: "${proxy.url}"}, config: *a}}}}}
+  plain HTTP without the password fails:
+    proxy: {auth: {user: ci, password: secret}}
+    cloud: {userData: {ign: {ignition: {proxy: {httpProxy: "http://proxy.lab.test:3128"}, config: {replace: {source: "http://a.test/leaf"}}}}}}
+  noProxy star: {cloud: {userData: {ign: {ignition: {proxy: {<<: *proxy, noProxy: [x, "*"]}, config: *a}}}}}
   proxy password: {proxy: {auth: {user: ci, password: "p@ss:word"}}, cloud: *proxied}
   proxy on TLS: {proxy: {tls: true}, cloud: *proxied}
   tunnel denied fails:
@@ -106,6 +112,12 @@ cases:
     cloud: &s3 {provider: aws, userData: {ign: {ignition: {proxy: *proxy, config: {merge: [{source: "s3://infra/leaf"}, {source: "s3://far/leaf"}]}}}}}
   s3 region look-up obeys the variables: {run: {proxyEnv: true}, cloud: {<<: *s3, region: eu-west-1}}
   s3 off AWS is anonymous and fails: {cloud: {userData: {ign: {ignition: {config: {merge: [{source: "s3://open/leaf"}, {source: "s3://infra/leaf"}]}}}}}}
+  s3 bucket missing fails: {cloud: {provider: aws, userData: {ign: {ignition: {config: {replace: {source: "s3://absent/leaf"}}}}}}}
+  s3 by ARN: {cloud: {provider: aws, userData: {ign: {ignition: {version: 3.4.0-experimental, proxy: *proxy, config: {replace: {source: "arn:aws:s3:::far/leaf"}}}}}}}
+  gs URLs ignore the proxy: {cloud: {userData: {ign: {ignition: {proxy: *proxy, config: {replace: {source: "gs://open/leaf"}}}}}}}
+  gs URLs on Google Cloud: {cloud: {provider: gcp, userData: {ign: {ignition: {proxy: *proxy, config: {replace: {source: "gs://open/leaf"}}}}}}}
+  headers replace Accept fails:
+    cloud: {userData: {ign: {ignition: {config: {replace: {source: "https://api-int.cluster.test:22623/config/master", httpHeaders: [{name: accept, value: "*/*"}]}}}}}}
   Google Cloud: {cloud: {<<: *proxied, provider: gcp}}
   Azure: {cloud: {<<: *proxied, provider: azure}}
   stub from an install config:

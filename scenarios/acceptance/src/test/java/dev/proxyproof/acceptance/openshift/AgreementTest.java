@@ -48,6 +48,9 @@ class AgreementTest {
       done
       """;
 
+  /** Debian links a newer proxy library than the one that upstream's 2.14 carries. */
+  private static final String BUILD_DEPENDENT = "only httpProxy";
+
   @TempDir Path dir;
 
   @Test
@@ -74,12 +77,18 @@ class AgreementTest {
     Run run = Run.of(dir, scenario.toString());
 
     assertThat(run.exit()).as(run.err()).isLessThan(2);
+    assertThat(names.remove(BUILD_DEPENDENT)).isTrue();
+    assertThat(observed(run, BUILD_DEPENDENT)).contains("proxy GET a.test 443 /leaf 200");
+    assertThat(observed(run, "real " + BUILD_DEPENDENT))
+        .contains("direct GET a.test 443 /leaf 200");
+    assertThat(run.err()).contains("such as Debian 12's");
+
     assertThat(names).hasSizeGreaterThanOrEqualTo(25);
     SoftAssertions.assertSoftly(
         softly -> {
           for (String name : names) {
-            Set<String> real = observed(run.inCase("real " + name));
-            softly.assertThat(observed(run.inCase(name))).as(name).isEqualTo(real);
+            Set<String> real = observed(run, "real " + name);
+            softly.assertThat(observed(run, name)).as(name).isEqualTo(real);
             softly.assertThat(real).as(name).contains(name.endsWith("fails") ? "exit 1" : "exit 0");
           }
         });
@@ -88,10 +97,10 @@ class AgreementTest {
   /**
    * Each distinct attempt with its answer, and the exit status. The number of retries may differ.
    */
-  private static Set<String> observed(Run run) {
+  private static Set<String> observed(Run run, String name) {
     Set<String> seen = new TreeSet<>();
     try {
-      for (JsonNode entry : run.journal()) {
+      for (JsonNode entry : run.inCase(name).journal()) {
         if (entry.has("route")) {
           seen.add(
               Stream.of("route", "method", "host", "port", "path", "status")
@@ -103,6 +112,10 @@ class AgreementTest {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    // Google's client probes the metadata service in ways that the stage does not copy.
+    if (name.contains("gs URL")) {
+      seen.removeIf(line -> line.matches("direct \\S+ 169\\.254\\.169\\.254 .*"));
     }
     return seen;
   }

@@ -19,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a config, and records what Ignition would refuse in the parts that bear on fetching. */
 public final class IgnitionReader {
+  private final IgnitionRelease release;
   private final int spec;
   private final ResourceReader resources;
 
-  private IgnitionReader(int spec) {
+  private IgnitionReader(IgnitionRelease release, int spec) {
+    this.release = release;
     this.spec = spec;
     resources = new ResourceReader(spec);
   }
@@ -53,7 +55,8 @@ public final class IgnitionReader {
     }
     Setting root = problems.root(document);
     Setting ignition = root.get("ignition");
-    return new IgnitionReader(spec(ignition.get("version"), release)).config(root, ignition);
+    return new IgnitionReader(release, spec(ignition.get("version"), release))
+        .config(root, ignition);
   }
 
   private static int spec(Setting version, IgnitionRelease release) {
@@ -121,6 +124,16 @@ public final class IgnitionReader {
       return GoProxy.NONE;
     }
     proxy.knowing("httpProxy", "httpsProxy", "noProxy");
+    Setting http = proxy.get("httpProxy");
+    if (release.fallsBackToHttpProxy()
+        && http.isPresent()
+        && !proxy.get("httpsProxy").isPresent()) {
+      http.warn(
+          "https URLs fall back to it in the upstream "
+              + release
+              + ", but go direct in builds with a newer Go proxy library, such as Debian 12's",
+          "set httpsProxy too");
+    }
     List<String> noProxy = new ArrayList<>();
     Set<Object> seen = new HashSet<>();
     for (Setting item : proxy.get("noProxy").items()) {
@@ -128,8 +141,7 @@ public final class IgnitionReader {
       ResourceReader.requireNew(seen, entry, item);
       noProxy.add(entry);
     }
-    return new GoProxy(
-        proxyUrl(proxy.get("httpProxy")), proxyUrl(proxy.get("httpsProxy")), noProxy);
+    return new GoProxy(proxyUrl(http), proxyUrl(proxy.get("httpsProxy")), noProxy);
   }
 
   private static @Nullable String proxyUrl(Setting setting) {

@@ -74,7 +74,9 @@ class FetchPlanTest {
     Problems forAny = new Problems();
 
     assertThat(routes(config, IgnitionRelease.parse(release), forRelease)).containsExactly(route);
-    assertThat(forRelease.all()).hasSize(route.equals("direct") ? 1 : 0);
+    assertThat(forRelease.all())
+        .filteredOn(problem -> problem.cause().contains("around the proxy"))
+        .hasSize(route.equals("direct") ? 1 : 0);
     routes(config, null, forAny);
     assertThat(forAny.all())
         .singleElement()
