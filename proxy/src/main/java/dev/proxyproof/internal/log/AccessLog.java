@@ -67,7 +67,7 @@ public final class AccessLog extends Transactions {
       case SERVED, FORWARDED, UNREACHABLE, FAULT, ABORTED ->
           switch (attempt.kind()) {
             case REQUEST -> "TCP_MISS";
-            case TUNNEL -> "TCP_TUNNEL";
+            case TUNNEL -> attempt.status() == 200 ? "TCP_TUNNEL" : "NONE_NONE";
             case CONNECTION -> "NONE_NONE";
           };
     };

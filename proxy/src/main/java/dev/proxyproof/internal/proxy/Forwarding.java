@@ -173,6 +173,14 @@ final class Forwarding implements Origin {
       switchProtocols(response);
       return;
     }
+    if (status == 407 && hop.parent() != null && !hop.secure()) {
+      // The client cannot answer this challenge: its own credentials end at the lab.
+      ReferenceCountUtil.release(response);
+      detach(false);
+      String reason = "the parent proxy answered with status 407";
+      exchange.refuse(Rejection.unreachable("destination_unavailable", reason));
+      return;
+    }
     reusable = http1 && HttpUtil.isKeepAlive(response);
     if (!http1) {
       Http2.removeExtensionHeaders(headers);

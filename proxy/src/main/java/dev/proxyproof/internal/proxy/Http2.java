@@ -1,13 +1,19 @@
 package dev.proxyproof.internal.proxy;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.SimpleUserEventChannelHandler;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
 import io.netty.handler.codec.http2.Http2FrameCodec;
 import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.codec.http2.Http2MultiplexHandler;
+import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamChannelBootstrap;
@@ -26,6 +32,7 @@ final class Http2 {
             stream
                 .pipeline()
                 .addLast(new Http2StreamFrameToHttpObjectCodec(true), new Front(link, stream));
+            closeWhenCut(stream);
           }
         };
     Http2Settings settings = settings().maxConcurrentStreams(Limits.HTTP2_STREAMS);
@@ -75,5 +82,25 @@ final class Http2 {
             codec.gracefulShutdownTimeoutMillis(0).build(),
             new Http2MultiplexHandler(streams),
             new Discard(channel));
+    // Each stream's own window bounds memory. A small shared one lets a stalled stream stop all.
+    channel.writeAndFlush(new DefaultHttp2WindowUpdateFrame(1 << 30));
+  }
+
+  /** Netty keeps a stream that is not being read open after its reset, or its connection's end. */
+  private static void closeWhenCut(Channel stream) {
+    ChannelFuture connectionEnd = stream.parent().closeFuture();
+    ChannelFutureListener close = done -> stream.close();
+    connectionEnd.addListener(close);
+    stream.closeFuture().addListener(done -> connectionEnd.removeListener(close));
+    stream
+        .pipeline()
+        .addFirst(
+            new SimpleUserEventChannelHandler<Http2ResetFrame>(Http2ResetFrame.class) {
+              @Override
+              protected void eventReceived(ChannelHandlerContext ctx, Http2ResetFrame reset) {
+                // Not at once: Netty would answer the reset with one of its own.
+                ctx.executor().execute(stream::close);
+              }
+            });
   }
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.net.SocketException;
@@ -45,6 +47,8 @@ class ForwardingTest {
     assertThat(bench.await(Entry.Close.class, 0).ended()).isEqualTo(ending);
     assertThat(bench.attempts().get(0).outcome()).isEqualTo(outcome);
     assertThat(bench.attempts().get(0).status()).isEqualTo(status);
+    assertThat(bench.attempts().get(0).route()).isEqualTo(Route.PROXY);
+    assertThat(bench.attempts().get(0).host()).isIn("127.0.0.1", "nowhere.invalid");
   }
 
   @Test
@@ -70,6 +74,8 @@ class ForwardingTest {
     assertThat(client.message())
         .isEqualTo("HTTP/1.1 200 OK\r\nContent-Length: 2\r\nVia: 1.0 proxyproof\r\n\r\nok");
     assertRecorded(Outcome.FORWARDED, 200, Entry.Ending.COMPLETE);
+    assertThat(bench.attempts().get(0).path()).isEqualTo("/a|b%zz/../c");
+    assertThat(bench.attempts().get(0).detail(Detail.HOST_HEADER)).isEqualTo("wrong.test");
   }
 
   @Test
@@ -89,6 +95,7 @@ class ForwardingTest {
     assertThat(origin.head()).startsWith("GET " + path + " ");
     origin.send(OK);
 
+    assertThat(client.message()).endsWith("ok");
     assertRecorded(Outcome.FORWARDED, 200, Entry.Ending.COMPLETE);
   }
 
@@ -174,6 +181,32 @@ class ForwardingTest {
     assertThat(origin.rest()).isEmpty();
     assertThat(client.rest()).startsWith("HTTP/1.1 400");
     assertRecorded(Outcome.MALFORMED, 400, Entry.Ending.COMPLETE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Content-Length: 9\r\n\r\nhalf",
+        "Transfer-Encoding: chunked\r\n\r\n4\r\nhalf\r\n"
+      })
+  void anUploadThatIsAbandonedStaysIncomplete(String rest) throws Exception {
+    Wire origin = originAfter("POST " + server.url("/") + " HTTP/1.1\r\nHost: h\r\n" + rest);
+    origin.until("half");
+    client.reset();
+
+    assertThat(origin.rest()).isBlank();
+    assertRecorded(Outcome.ABORTED, 0, Entry.Ending.ABORTED);
+  }
+
+  @Test
+  void deliversTheReplyAfterAHalfClose() throws Exception {
+    client.send(Wire.get(server.url("/"))).socket.shutdownOutput();
+    Wire origin = server.accept();
+    origin.head();
+    origin.send(OK);
+
+    assertThat(client.rest()).endsWith("ok");
+    assertRecorded(Outcome.FORWARDED, 200, Entry.Ending.COMPLETE);
   }
 
   @Test

@@ -17,6 +17,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,6 +94,49 @@ class InterceptionTest {
           .containsExactly("CONNECT", "GET", "PUT");
       assertThat(bench.attempts()).extracting(Attempt::outcome).containsOnly(Outcome.FORWARDED);
       assertThat(bench.all(Entry.Reply.class)).isEmpty();
+    }
+  }
+
+  @Test
+  void aStalledHttp2UploadLeavesTheOtherStreamsRunning() throws Exception {
+    try (Bench bench = new Bench("proxy: {intercept: true}")) {
+      CountDownLatch stalled = new CountDownLatch(1);
+      Simulation.Answerer echo = bench.simulator;
+      bench.simulator =
+          request -> {
+            if (request.path().equals("/stall")) {
+              request.body().read();
+              stalled.countDown();
+              new CountDownLatch(1).await();
+            }
+            return echo.answer(request);
+          };
+      HttpClient client =
+          HttpClient.newBuilder()
+              .proxy(ProxySelector.of(new InetSocketAddress("127.0.0.1", bench.port)))
+              .sslContext(Bench.trusting(CORPORATE))
+              .build();
+      HttpRequest.Builder put =
+          HttpRequest.newBuilder().PUT(HttpRequest.BodyPublishers.ofByteArray(new byte[2 << 20]));
+      CompletableFuture<?> first =
+          client.sendAsync(
+              put.uri(URI.create("https://sim.test/stall")).build(),
+              HttpResponse.BodyHandlers.discarding());
+      stalled.await();
+
+      HttpResponse<Void> second =
+          client.send(
+              put.uri(URI.create("https://sim.test/a")).timeout(Duration.ofSeconds(30)).build(),
+              HttpResponse.BodyHandlers.discarding());
+
+      assertThat(second.version()).isEqualTo(HttpClient.Version.HTTP_2);
+      assertThat(second.statusCode()).isEqualTo(200);
+      assertThat(first).isNotDone();
+      first.cancel(true);
+      assertThat(bench.await(Attempt.class, 2))
+          .extracting(Attempt::path, Attempt::outcome)
+          .containsExactly("/stall", Outcome.ABORTED);
+      assertThat(bench.attempts()).filteredOn(a -> "CONNECT".equals(a.method())).hasSize(1);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
@@ -26,6 +27,12 @@ class TunnelTest {
     return new Bench("proxy: {upstream: [127.0.0.1], intercept: " + intercept + "}");
   }
 
+  private void assertRecorded(Bench bench) {
+    assertThat(bench.attempts())
+        .extracting(Attempt::kind, Attempt::host, Attempt::port, Attempt::outcome)
+        .containsExactly(tuple(Attempt.Kind.TUNNEL, "127.0.0.1", server.port(), Outcome.FORWARDED));
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void deliversBytesOfAnyProtocolSentRightBehindTheConnect(boolean intercept) throws Exception {
@@ -34,10 +41,14 @@ class TunnelTest {
             bench
                 .proxy()
                 .send("CONNECT [::ffff:127.0.0.1]:" + server.port() + " HTTP/1.1\r\n\r\n\0\r\nÿ")) {
-      assertThat(server.accept().take(4)).isEqualTo("\0\r\nÿ");
+      Wire origin = server.accept();
+      assertThat(origin.take(4)).isEqualTo("\0\r\nÿ");
       assertThat(client.head()).startsWith("HTTP/1.1 200");
-      assertThat(bench.attempts()).extracting(Attempt::outcome).containsExactly(Outcome.FORWARDED);
+      assertRecorded(bench);
       assertThat(bench.all(Entry.Reply.class)).isEmpty();
+
+      origin.send("ÿ\n\0");
+      assertThat(client.take(3)).isEqualTo("ÿ\n\0");
     }
   }
 
@@ -51,6 +62,7 @@ class TunnelTest {
       assertThat(client.rest())
           .isEqualTo("HTTP/1.1 200 Connection established\r\n\r\n220 hello\r\n");
       assertThat(bench.all(Entry.Reply.class)).extracting(Entry.Reply::of).containsExactly(1L);
+      assertRecorded(bench);
     }
   }
 
@@ -76,6 +88,7 @@ class TunnelTest {
       assertThat(List.of(close.bytesIn(), close.bytesOut()))
           .containsExactly(3L, (long) reply.length());
       assertThat(close.ended()).isEqualTo(Entry.Ending.COMPLETE);
+      assertRecorded(bench);
     }
   }
 
