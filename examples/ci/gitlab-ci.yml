@@ -21,7 +21,11 @@ routes-on-the-bench:
   extends: .proxyproof
   rules:
     - if: $LAB_URL
+  before_script:
+    - apt-get update -qq
+    - apt-get install -y -qq curl jq
   script:
-    - started=$(date -u +%Y-%m-%dT%H:%M:%SZ)
+    # The time comes from the lab, since a runner whose clock is ahead would skip traffic.
+    - started=$(curl -fsS --noproxy '*' -X POST --oauth2-bearer "$PROXYPROOF_TOKEN" "$LAB_URL/v1/checkpoint" | jq -er .time)
     - ./deploy-to-the-bench.sh
     - java -jar tools/proxyproof.jar verify scenario.yaml --lab "$LAB_URL" --since "$started" --out proxyproof-out

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.standalone.ServeOptions;
 import dev.proxyproof.internal.standalone.StandaloneLab;
+import dev.proxyproof.internal.verdict.Verdict;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +22,13 @@ import picocli.CommandLine.Parameters;
 /** {@code proxyproof serve}. */
 @Command(
     description = "Runs a lab for other programs and machines, until Ctrl-C or SIGTERM.",
-    sortOptions = false)
+    sortOptions = false,
+    footer = {
+      "",
+      "Examples:",
+      "  proxyproof serve --proxy-port 8080 --out out",
+      "  sudo proxyproof serve scenario.yaml --gateway --interface virbr1 --state /var/lib/proxyproof"
+    })
 final class ServeCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "SCENARIO", description = "A file or a catalog name.")
   private @Nullable String scenario;
@@ -99,7 +106,9 @@ final class ServeCommand implements Callable<Integer> {
       System.out.print(lab.banner());
       System.out.flush();
       stop.await();
-      Terminal.stdout().print(lab.finish());
+      Verdict verdict = lab.finish();
+      Terminal.stdout().print(verdict);
+      lab.writeReports(verdict);
     }
     return Exit.PASSED;
   }

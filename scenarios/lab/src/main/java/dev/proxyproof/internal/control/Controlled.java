@@ -41,6 +41,9 @@ public interface Controlled {
   /** What clients must set, and the files that they need. */
   Map<String, @Nullable Object> environment();
 
+  /** Lays keys over the running scenario. */
+  void update(Node keys);
+
   /** Goes back to the first scenario with these keys laid over it, and begins a new journal. */
   void reset(Node keys);
 }

@@ -67,7 +67,7 @@ final class LabOperations {
   }
 
   private void scenario(Call call) throws IOException {
-    lab.core().update(call.keys());
+    lab.update(call.keys());
     health(call);
   }
 
@@ -80,7 +80,7 @@ final class LabOperations {
   }
 
   private void set(Call call, String key, Object value) throws IOException {
-    lab.core().update(Node.of(Map.of(key, value), Place.withoutFiles("request")));
+    lab.update(Node.of(Map.of(key, value), Place.withoutFiles("request")));
     show(call, key, value);
   }
 

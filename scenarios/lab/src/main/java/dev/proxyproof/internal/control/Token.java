@@ -3,6 +3,7 @@ package dev.proxyproof.internal.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.state.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ public final class Token implements AutoCloseable {
   /** Leaves the token where {@link #find} looks. */
   public void publish() {
     try {
-      Disk.writeSecret(file(labId), secret);
+      StateFiles.write(file(labId), secret.getBytes(UTF_8));
     } catch (IOException e) {
       throw Disk.unwritable(file(labId), e);
     }

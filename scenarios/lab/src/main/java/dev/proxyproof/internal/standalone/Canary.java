@@ -31,11 +31,13 @@ final class Canary implements Door.Destinations {
     this.dials = dials;
   }
 
+  static boolean isOwn(String dialled) {
+    return dialled.equals(TARGET) || dialled.equals(TARGET_6);
+  }
+
   @Override
   public @Nullable Dial identify(InetSocketAddress local, InetSocketAddress remote) {
-    String dialled = Hosts.text(local.getAddress());
-    if (remote.getAddress().isLoopbackAddress()
-        && (dialled.equals(TARGET) || dialled.equals(TARGET_6))) {
+    if (remote.getAddress().isLoopbackAddress() && isOwn(Hosts.text(local.getAddress()))) {
       caught.release();
       return null;
     }

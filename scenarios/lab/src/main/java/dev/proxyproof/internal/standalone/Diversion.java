@@ -3,9 +3,6 @@ package dev.proxyproof.internal.standalone;
 import dev.proxyproof.internal.capture.Capture;
 import dev.proxyproof.internal.capture.Dials;
 import dev.proxyproof.internal.capture.Namespace;
-import dev.proxyproof.internal.config.Json;
-import dev.proxyproof.internal.config.Node;
-import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.net.Hosts;
@@ -14,9 +11,7 @@ import io.netty.channel.unix.DomainSocketAddress;
 import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.NetworkInterface;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Capture in the lab's own network namespace. Others change that namespace too, so it is proved
@@ -40,7 +35,7 @@ final class Diversion implements AutoCloseable {
   private final Canary canary;
   private final List<String> families;
   private final Capture capture;
-  private long lost;
+  private final Openings openings;
   private volatile boolean keepRules;
 
   /** Loads the rules, in place of any that a killed lab left, and proves them. */
@@ -48,6 +43,7 @@ final class Diversion implements AutoCloseable {
     this.plan = plan;
     dials = new Dials(core, core.vantage());
     canary = new Canary(dials);
+    openings = new Openings(namespace, TABLE, dials);
     try {
       lock();
       families = hasIpv6() ? List.of("-4", "-6") : List.of("-4");
@@ -96,13 +92,7 @@ final class Diversion implements AutoCloseable {
   }
 
   private void loadTable() throws IOException {
-    // The last chain on the way in: what was taken and is not delivered, a firewall has dropped.
-    String delivered =
-        Plan.chain(
-            "delivered",
-            "filter hook input priority 1000",
-            Plan.OPENING + " counter name delivered");
-    String body = "counter taken {}\ncounter delivered {}\n" + plan.chains() + delivered;
+    String body = Openings.declarations() + plan.chains();
     namespace.run(REMOVAL + "table inet " + TABLE + " {\n" + body + "}\n", "nft", "-f", "-");
     parts.add(() -> undo(() -> namespace.run(REMOVAL, "nft", "-f", "-")));
   }
@@ -164,42 +154,13 @@ final class Diversion implements AutoCloseable {
   synchronized void drain() {
     capture.drain();
     try {
-      // A packet between the two counters is not lost, so a loss must show twice.
-      long now = undelivered();
-      now = now > lost ? Math.min(now, undelivered()) : now;
-      if (now > lost) {
-        dials.blindSpot(
-            "captured packets were dropped before they reached the lab",
-            "let them in, as with: iptables -I INPUT -m mark --mark "
-                + Capture.MARK
-                + " -j ACCEPT, and see that rp_filter accepts the client's address");
-        lost = now;
-      }
+      openings.record();
       prove();
     } catch (IOException e) {
       dials.blindSpot(
           "capture has stopped working: " + String.valueOf(e.getMessage()).split("\n", 2)[0],
           "restart the lab, and keep firewall and network tools from flushing its rules");
     }
-  }
-
-  private long undelivered() throws IOException {
-    String listing = namespace.run("", "nft", "-j", "list", "counters", "table", "inet", TABLE);
-    Map<Object, Long> packets = new HashMap<>();
-    if (Json.parse(listing, Place.named("nft")).get("nftables") instanceof Node.Sequence objects) {
-      for (Node object : objects.items()) {
-        if (object.get("counter") instanceof Node.Mapping counter
-            && counter.plain().get("packets") instanceof Long count) {
-          packets.put(String.valueOf(counter.plain().get("name")), count);
-        }
-      }
-    }
-    Long taken = packets.get("taken");
-    Long delivered = packets.get("delivered");
-    if (taken == null || delivered == null) {
-      throw new IOException("its nftables table is gone");
-    }
-    return taken - delivered;
   }
 
   /** Removes the rules and routes. A second call does nothing. */

@@ -33,6 +33,8 @@ final class Listeners implements AutoCloseable {
   private final InetSocketAddress proxyAddress;
   private final int dnsPort;
   private final @Nullable Diversion diversion;
+  private final Bridges bridges = new Bridges();
+  private @Nullable Channel proxy;
 
   /** Takes the ports, and gives the lab the vantage that follows from them. */
   Listeners(LabCore core, ServeOptions options, Token token, Path clientFiles, Parts parts) {
@@ -47,11 +49,20 @@ final class Listeners implements AutoCloseable {
         options.mode() == ServeOptions.Mode.CONTAINER
             ? Vantage.ENCLOSED
             : Vantage.at(options.advertised(), proxyAddress.getPort());
-    Endpoint proxy = new Endpoint(from.proxy().host(), proxyAddress.getPort());
-    core.vantage(new Vantage(proxy, from.proxyAddresses(), clientFiles.toString()));
+    Endpoint url = new Endpoint(from.proxy().host(), proxyAddress.getPort());
+    core.vantage(new Vantage(url, from.proxyAddresses(), clientFiles.toString()));
     dnsPort = startDns();
     diversion =
         options.mode() == ServeOptions.Mode.PLAIN ? null : doors.add(new Diversion(core, plan()));
+    if (options.mode() == ServeOptions.Mode.GATEWAY) {
+      try {
+        doors.add(bridges).stopFiltering(Namespace.own(), options.interfaces());
+      } catch (IOException e) {
+        throw new CannotRun(
+            "this machine's bridges cannot be listed (" + e.getMessage() + "); install iproute2",
+            e);
+      }
+    }
   }
 
   private Socket reserveProxyPort() {
@@ -129,20 +140,34 @@ final class Listeners implements AutoCloseable {
 
   /** Lets clients in. The lab must be recording. */
   void open(Controlled lab) {
-    try {
-      proxyPort.close();
-      if (core.scenario().proxy().enabled()) {
-        Channel proxy = core.engine().listen(Door.PROXY, proxyAddress);
-        doors.add(() -> proxy.close().awaitUninterruptibly());
-      }
-    } catch (IOException e) {
-      throw Ports.refused("the proxy", proxyAddress, "--proxy-port", "--bind", e);
-    }
+    doors.add(this::closeProxy);
+    matchScenario();
     if (diversion != null && options.mode() == ServeOptions.Mode.CONTAINER) {
       // A workload that outlives the lab would otherwise leave by the container's interface.
       diversion.keepRules();
     }
     control.start(lab);
+  }
+
+  /** The proxy's port is open while the scenario has a proxy. */
+  synchronized void matchScenario() {
+    try {
+      if (!core.scenario().proxy().enabled()) {
+        closeProxy();
+      } else if (proxy == null) {
+        proxyPort.close();
+        proxy = core.engine().listen(Door.PROXY, proxyAddress);
+      }
+    } catch (IOException e) {
+      throw Ports.refused("the proxy", proxyAddress, "--proxy-port", "--bind", e);
+    }
+  }
+
+  private synchronized void closeProxy() {
+    if (proxy != null) {
+      proxy.close().awaitUninterruptibly();
+      proxy = null;
+    }
   }
 
   Endpoint control() {
@@ -162,18 +187,31 @@ final class Listeners implements AutoCloseable {
   String captureSummary() {
     return switch (options.mode()) {
       case PLAIN -> "off, so a bypass would not show; --gateway captures direct traffic";
-      case GATEWAY -> "on, for the hosts that route through this one";
+      case GATEWAY ->
+          "on, for the hosts that route through this one"
+              + (bridges.changed() ? "; br_netfilter is off until the lab ends" : "");
       case CONTAINER -> "on, for all else in this network namespace";
     };
   }
 
   /** What puts a client behind the gateway. */
   List<String> clientCommands() {
-    return options.mode() == ServeOptions.Mode.GATEWAY
-        ? List.of(
-            "ip route replace default via " + Hosts.text(options.advertised()),
-            "echo nameserver " + dns().host() + " > /etc/resolv.conf")
-        : List.of();
+    if (options.mode() != ServeOptions.Mode.GATEWAY) {
+      return List.of();
+    }
+    return List.of(
+        defaultRoute("ip", false),
+        defaultRoute("ip -6", true),
+        "echo nameserver " + dns().host() + " > /etc/resolv.conf");
+  }
+
+  /** A family that this machine cannot route is closed, or it would leave by another router. */
+  private String defaultRoute(String ip, boolean ipv6) {
+    InetAddress via = options.advertised(ipv6);
+    return ip
+        + " route replace "
+        + (via == null ? "unreachable default" : "default via " + Hosts.text(via))
+        + (ipv6 ? " metric 1" : "");
   }
 
   /** Returns once all that clients have sent so far is in the journal. */

@@ -12,8 +12,7 @@ import java.util.stream.Collectors;
 /**
  * How one kind of placement gets direct traffic to the capture rules.
  *
- * @param chains for the lab's own table. They count each packet that must reach the lab as {@code
- *     taken}
+ * @param chains for the lab's own table
  * @param exempt matches for the packets that the capture rules leave alone
  * @param lastResort whether a packet with no other route is captured too
  */
@@ -24,14 +23,8 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
    */
   static final int NO_LAST_RESORT = Capture.MARK + 2;
 
-  private static final String MARKED = "meta mark " + Capture.MARK;
+  static final String MARKED = "meta mark " + Capture.MARK;
   private static final String UNMARKED = "meta mark != " + Capture.MARK;
-
-  /** The first packet of a captured connection. */
-  static final String OPENING = MARKED + " tcp flags & (syn | ack) == syn";
-
-  private static final String COUNT_OPENINGS =
-      chain("taken", "filter hook prerouting priority -149", OPENING + " counter name taken");
 
   /** Captures what other hosts route through this one. */
   static Plan gateway(List<String> interfaces) {
@@ -47,7 +40,7 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
     }
     String drop = interfaces.isEmpty() ? "drop" : "iifname " + watched + " drop";
     return new Plan(
-        COUNT_OPENINGS + chain("nothing_passes", "filter hook forward priority -150", drop),
+        chain("nothing_passes", "filter hook forward priority -150", drop),
         exempt,
         false,
         List.of(
@@ -96,9 +89,9 @@ record Plan(String chains, List<String> exempt, boolean lastResort, List<String>
             + chain(
                 "nothing_leaves",
                 "filter hook postrouting priority 0",
-                "oif != lo " + MARKED + " counter name taken drop");
+                "oif != lo " + MARKED + " counter name " + Openings.LOST + " drop");
     return new Plan(
-        chains + COUNT_OPENINGS,
+        chains,
         // What the answer chain has redirected keeps its mark.
         List.of("iif != lo", UNMARKED, "ip daddr 127.0.0.0/8", "ip6 daddr ::1"),
         true,

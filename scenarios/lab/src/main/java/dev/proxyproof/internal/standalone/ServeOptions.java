@@ -40,6 +40,8 @@ public record ServeOptions(
   private static final InetAddress LOOPBACK = Hosts.address(new byte[] {127, 0, 0, 1});
   private static final InetAddress ANY = Hosts.address(new byte[4]);
 
+  private static final InetAddress ANY_6 = Hosts.address(new byte[16]);
+
   /** How the lab sees direct traffic. */
   public enum Mode {
     /** It does not. */
@@ -76,7 +78,11 @@ public record ServeOptions(
 
   /** Where the proxy and DNS listen. */
   InetAddress listenAddress() {
-    return bind != null ? bind : mode == Mode.PLAIN ? LOOPBACK : ANY;
+    if (bind != null || mode == Mode.PLAIN) {
+      return Objects.requireNonNullElse(bind, LOOPBACK);
+    }
+    InetAddress told = advertise != null ? advertise : ownAddresses().get(0);
+    return mode == Mode.GATEWAY && told instanceof Inet6Address ? ANY_6 : ANY;
   }
 
   /** A lab with a proxy port of its own is probably one of several, so it takes any port. */
@@ -93,6 +99,21 @@ public record ServeOptions(
       return advertise;
     }
     return listenAddress().isAnyLocalAddress() ? ownAddresses().get(0) : listenAddress();
+  }
+
+  /** The address of one family that clients route through, or null when there is none. */
+  @Nullable InetAddress advertised(boolean ipv6) {
+    InetAddress main = advertised();
+    List<InetAddress> beside =
+        links().stream()
+            .map(link -> link.inetAddresses().toList())
+            .filter(addresses -> addresses.contains(main))
+            .findFirst()
+            .orElse(List.of());
+    return Stream.concat(Stream.of(main), beside.stream())
+        .filter(address -> !address.isLinkLocalAddress() && address instanceof Inet6Address == ipv6)
+        .findFirst()
+        .orElse(null);
   }
 
   /**

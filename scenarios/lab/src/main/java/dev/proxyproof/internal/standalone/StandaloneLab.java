@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.standalone;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Json;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.control.Controlled;
@@ -21,7 +22,9 @@ import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -47,7 +50,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
   private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
   private volatile Recording recording;
   private volatile List<String> blindSpots = List.of();
-  private @Nullable Outputs outputs;
+  private final @Nullable Outputs outputs;
   private boolean ended;
 
   private StandaloneLab(
@@ -57,9 +60,13 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     this.onFailure = onFailure;
     this.parts = parts;
     first = definition;
-    Path folder = options.state() == null ? parts.add(Folder.temporary()).get() : options.state();
-    state = parts.add(StateFolder.open(folder));
-    recording = new Recording(state.journal(), definition.scenario());
+    Path kept = options.state();
+    state =
+        parts.add(
+            kept == null
+                ? StateFolder.scratch(parts.add(Folder.temporary()).get())
+                : StateFolder.open(kept));
+    recording = new Recording(state.journal(), definition.scenario(), this::fail);
     String given = Token.fromEnvironment();
     token = parts.add(new Token(given == null ? state.token() : given));
     if (given == null) {
@@ -70,12 +77,15 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
         parts.add(
             new LabCore(
                 definition, new Journal(), state.authorities(), Folder.keptAt(state.simulators())));
+    checkObjects();
     state.names().replay(core.addresses()::addressesOf);
     core.addresses().onNew(this::keepName);
     clientFiles =
         new ClientFiles(
-            core, Objects.requireNonNullElse(options.clientFiles(), folder.resolve("client")));
+            core,
+            Objects.requireNonNullElse(options.clientFiles(), state.folder().resolve("client")));
     listeners = new Listeners(core, options, token, clientFiles.folder(), parts);
+    outputs = options.out() == null ? null : Outputs.reportsOnly(options.out());
   }
 
   /**
@@ -89,8 +99,8 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     Parts parts = new Parts();
     try {
       StandaloneLab lab = new StandaloneLab(title, definition, options, onFailure, parts);
-      parts.add(() -> lab.recording.close());
-      lab.begin(definition);
+      lab.openOutputs();
+      lab.begin(lab.recording);
       lab.listeners.open(lab);
       return lab;
     } catch (RuntimeException e) {
@@ -100,17 +110,20 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     }
   }
 
-  private synchronized void begin(Definition definition) {
+  private void checkObjects() {
+    try {
+      core.simulators().s3().load();
+    } catch (IOException | BadInput e) {
+      throw StateFolder.damaged(
+          state.folder(), String.valueOf(e.getMessage()).split("\\. Restore", 2)[0]);
+    }
+  }
+
+  /** Writes the start entry, and then turns the lab's traffic to that journal. */
+  private void begin(Recording next) {
     clientFiles.write();
     clientFiles.writeWork(options.mode() == ServeOptions.Mode.CONTAINER);
-    Path out = options.out();
-    if (out != null) {
-      outputs = Outputs.reportsOnly(out);
-      outputs.writeCa(core);
-      recording.copyTo(out.resolve(Outputs.JOURNAL));
-    }
-    Journal journal = recording.journal();
-    journal.subscribe(entry -> fail(journal.failure()));
+    Journal journal = next.journal();
     List<String> spots = new ArrayList<>(listeners.blindSpots());
     if (journal.lastSeq() > 0) {
       spots.add("what clients did while the lab was stopped");
@@ -119,12 +132,33 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     Map<String, String> settings = clientFiles.environment().settings(List.of());
     journal.append(
         (seq, time) -> new Entry.Start(seq, time, placement(), capturing(), blindSpots, settings));
-    core.reset(definition, journal);
-    InstallSettings install = definition.scenario().installConfig();
+    core.reset(core.definition(), journal);
+    InstallSettings install = core.scenario().installConfig();
     if (install != null) {
       install.preflight(journal);
     }
     requireSound();
+  }
+
+  private void openOutputs() {
+    if (outputs != null && options.out() != null) {
+      outputs.writeCa(core);
+      journal().copyTo(options.out().resolve(Outputs.JOURNAL));
+    }
+  }
+
+  /** Moves a journal's copy out of the next one's way. */
+  private void retire(StoredJournal old) {
+    old.close();
+    Path out = options.out();
+    if (out != null) {
+      Path kept = out.resolve("journal-" + old.name() + ".jsonl");
+      try {
+        Files.move(out.resolve(Outputs.JOURNAL), kept, StandardCopyOption.REPLACE_EXISTING);
+      } catch (IOException e) {
+        throw Disk.unwritable(kept, e);
+      }
+    }
   }
 
   private String placement() {
@@ -143,8 +177,8 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     }
   }
 
-  private void fail(@Nullable RuntimeException cause) {
-    if (cause != null && failure.compareAndSet(null, cause)) {
+  private void fail(RuntimeException cause) {
+    if (failure.compareAndSet(null, cause)) {
       onFailure.run();
     }
   }
@@ -153,6 +187,12 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     RuntimeException cause = failure.get();
     if (cause != null) {
       throw new CannotRun("the lab stops, as it cannot record: " + cause.getMessage(), cause);
+    }
+  }
+
+  private void requireRunning() {
+    if (ended) {
+      throw new CannotRun("the lab is stopping; judge its journal with verify --journal");
     }
   }
 
@@ -195,9 +235,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
 
   @Override
   public synchronized Settled settle() {
-    if (ended) {
-      throw new CannotRun("the lab is stopping; judge its journal with verify --journal");
-    }
+    requireRunning();
     listeners.drain();
     requireSound();
     return new Settled(journalId(), journal(), journal().lastSeq());
@@ -214,7 +252,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
       settle();
       settled = recording;
     }
-    return settled.evaluator(scenario, scope).verdictSoFar();
+    return settled.evaluator(scenario, scope, scenario.equals(core.scenario())).verdictSoFar();
   }
 
   @Override
@@ -242,36 +280,53 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
   }
 
   @Override
+  public synchronized void update(Node keys) {
+    requireRunning();
+    core.update(keys);
+    listeners.matchScenario();
+  }
+
+  /** At every moment one of the two journals takes the traffic, so none goes unrecorded. */
+  @Override
   public synchronized void reset(Node keys) {
     Definition next = first.with(keys);
     settle();
+    Recording old = recording;
     try {
-      core.end(null, Entry.Stop.FINISHED);
-      core.reset(next, new Journal());
-      recording.retire();
+      core.reset(next, old.journal());
       state.reset();
-      recording = new Recording(state.journal(), next.scenario());
-      begin(next);
+      Recording fresh = new Recording(state.journal(), next.scenario(), this::fail);
+      begin(fresh);
+      // A connection that came during the switch may still write to the old journal.
+      core.engine().cutConnections();
+      old.journal().append((seq, time) -> new Entry.End(seq, time, null, Entry.Stop.FINISHED));
+      recording = fresh;
+      retire(old.stored());
+      openOutputs();
+      listeners.matchScenario();
     } catch (RuntimeException e) {
-      // Half a reset leaves a lab that records nothing.
+      // After half a reset no verdict can be trusted.
       fail(e);
       throw e;
     }
   }
 
-  /** Stops listening, ends the journal, writes the reports and gives the verdict on all of it. */
+  /** Stops listening, ends the journal and gives the verdict on all of it. */
   public synchronized Verdict finish() {
     ended = true;
     listeners.drain();
     listeners.close();
     core.end(null, Entry.Stop.FINISHED);
-    Verdict verdict = recording.evaluator(core.scenario(), Scope.ALL).verdict();
     requireSound();
+    journal().close();
+    return recording.evaluator(core.scenario(), Scope.ALL, false).verdict();
+  }
+
+  /** Fills {@code --out}, which takes a while after much traffic. */
+  public void writeReports(Verdict verdict) {
     if (outputs != null) {
-      recording.close();
       outputs.finish(title, core, verdict);
     }
-    return verdict;
   }
 
   @Override

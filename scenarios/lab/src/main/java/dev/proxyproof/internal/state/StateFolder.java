@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.Authority;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -39,17 +39,20 @@ public final class StateFolder implements AutoCloseable {
   private static final String TOKEN = "keys/token";
   private static final String NAMES = "names";
   private static final String SIMULATORS = "simulators";
+  private static final String DISCARDED = "simulators.old";
   private static final String JOURNALS = "journal";
   private static final List<String> CONTENTS = List.of(KEYS, NAMES, SIMULATORS, JOURNALS);
 
   private final Path folder;
+  private final boolean lasting;
   private final FileChannel lock;
   private final Authorities authorities;
   private final String token;
   private final Names names;
   private volatile StoredJournal journal;
 
-  private StateFolder(Path folder, FileChannel lock) throws IOException {
+  private StateFolder(Path folder, boolean lasting, FileChannel lock) throws IOException {
+    this.lasting = lasting;
     this.folder = folder;
     this.lock = lock;
     if (!Files.exists(folder.resolve(FORMAT))) {
@@ -65,7 +68,7 @@ public final class StateFolder implements AutoCloseable {
       throw damaged(folder, SIMULATORS + " is missing");
     }
     try {
-      journal = new StoredJournal(current);
+      journal = new StoredJournal(current, lasting);
       names = new Names(folder.resolve(NAMES), text(NAMES));
     } catch (BadInput e) {
       throw damaged(folder, e.getMessage());
@@ -77,6 +80,15 @@ public final class StateFolder implements AutoCloseable {
 
   /** Opens a state folder, or makes one. It throws {@link CannotRun} with the remedy. */
   public static StateFolder open(Path folder) {
+    return open(folder, true);
+  }
+
+  /** For a folder that goes when the lab does, so that its journal may be buffered. */
+  public static StateFolder scratch(Path folder) {
+    return open(folder, false);
+  }
+
+  private static StateFolder open(Path folder, boolean lasting) {
     try {
       checkOurs(Files.createDirectories(folder));
       FileChannel lock =
@@ -84,7 +96,7 @@ public final class StateFolder implements AutoCloseable {
               folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       try {
         take(lock, folder);
-        return new StateFolder(folder, lock);
+        return new StateFolder(folder, lasting, lock);
       } catch (IOException | RuntimeException e) {
         lock.close();
         throw e;
@@ -158,18 +170,21 @@ public final class StateFolder implements AutoCloseable {
 
   private void create() throws IOException {
     Path unfinished = Files.writeString(folder.resolve(UNFINISHED), HEADING + VERSION + "\n");
-    Disk.remove(folder.resolve(KEYS));
-    Disk.privateFolder(folder.resolve(KEYS));
+
     Authorities fresh = Authorities.create();
-    Disk.writeSecret(folder.resolve(LAB_CA), fresh.lab().export());
-    Disk.writeSecret(folder.resolve(CORPORATE_CA), fresh.corporate().export());
+    writeSecret(LAB_CA, fresh.lab().export());
+    writeSecret(CORPORATE_CA, fresh.corporate().export());
     byte[] secret = new byte[24];
     new SecureRandom().nextBytes(secret);
-    Disk.writeSecret(folder.resolve(TOKEN), HexFormat.of().formatHex(secret) + "\n");
+    writeSecret(TOKEN, HexFormat.of().formatHex(secret) + "\n");
     Files.writeString(folder.resolve(NAMES), "");
-    Disk.privateFolder(folder.resolve(SIMULATORS));
+    StateFiles.folder(folder.resolve(SIMULATORS));
     Files.createDirectories(folder.resolve(JOURNALS).resolve("1"));
     Files.move(unfinished, folder.resolve(FORMAT), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private void writeSecret(String name, String text) throws IOException {
+    StateFiles.write(folder.resolve(name), text.getBytes(UTF_8));
   }
 
   private Authority authority(String name) {
@@ -195,7 +210,8 @@ public final class StateFolder implements AutoCloseable {
     }
   }
 
-  static CannotRun damaged(Path folder, String problem) {
+  /** Names what is wrong in a state folder, with the remedy. */
+  public static CannotRun damaged(Path folder, String problem) {
     return new CannotRun(
         "the state in "
             + folder
@@ -235,18 +251,23 @@ public final class StateFolder implements AutoCloseable {
     return journal;
   }
 
-  /** Empties the simulators' storage and begins the next journal. Earlier ones stay. */
+  /**
+   * Empties the simulators' storage and begins the next journal. Earlier ones stay, and the caller
+   * closes the one that was current.
+   */
   public void reset() {
     try {
-      String next = Integer.toString(Integer.parseInt(journal.name()) + 1);
-      Path made = Files.createDirectory(folder.resolve(JOURNALS).resolve(next));
-      journal.close();
-      journal = new StoredJournal(made);
-      try (DirectoryStream<Path> stored = Files.newDirectoryStream(simulators())) {
-        for (Path each : stored) {
-          Disk.remove(each);
-        }
+      // Moved first, since a request may be adding to a folder while it is deleted.
+      Path discarded = folder.resolve(DISCARDED);
+      StateFiles.remove(discarded);
+      StateFiles.folder(discarded);
+      for (Path each : StateFiles.children(simulators())) {
+        Files.move(each, discarded.resolve(each.getFileName()));
       }
+      StateFiles.remove(discarded);
+      String next = Integer.toString(Integer.parseInt(journal.name()) + 1);
+      journal =
+          new StoredJournal(Files.createDirectory(folder.resolve(JOURNALS).resolve(next)), lasting);
     } catch (IOException e) {
       throw Disk.unwritable(folder, e);
     }

@@ -4,13 +4,16 @@ import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.EntryWriter;
 import dev.proxyproof.internal.lab.CannotRun;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,31 +23,50 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredJournal implements Consumer<Entry>, Closeable {
   private static final long PART_BYTES = 16 << 20;
-
-  /** How many entries are written between two looks at a part's size. */
-  private static final int SIZE_CHECK_EVERY = 64;
+  private static final int BUFFER_BYTES = 64 << 10;
 
   private final Path folder;
+  private final boolean lasting;
   private final long partBytes;
+  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+  private final EntryWriter formatter = new EntryWriter(line);
   private int partNumber;
   private long lastSeq;
-  private @Nullable Part part;
-  private @Nullable EntryWriter writer;
+  private @Nullable Open part;
+  private long partSize;
+  private @Nullable Open copy;
   private @Nullable CannotRun failure;
 
-  StoredJournal(Path folder) throws IOException {
-    this(folder, PART_BYTES);
+  private record Open(Path path, FileOutputStream file, OutputStream out) implements Closeable {
+    /** Drops what is still buffered. */
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+
+    static Open at(Path path, boolean buffered) throws IOException {
+      FileOutputStream file = new FileOutputStream(path.toFile());
+      return new Open(path, file, buffered ? new BufferedOutputStream(file, BUFFER_BYTES) : file);
+    }
   }
 
-  StoredJournal(Path folder, long partBytes) throws IOException {
+  /**
+   * Opens a journal, and writes nothing yet.
+   *
+   * @param lasting whether it must outlive a kill. If not, entries reach it when a reader asks
+   */
+  StoredJournal(Path folder, boolean lasting) throws IOException {
+    this(folder, lasting, PART_BYTES);
+  }
+
+  StoredJournal(Path folder, boolean lasting, long partBytes) throws IOException {
     this.folder = folder;
+    this.lasting = lasting;
     this.partBytes = partBytes;
     List<Part> parts = Part.in(folder);
-    if (!parts.isEmpty()) {
-      Part last = parts.get(parts.size() - 1);
-      partNumber = last.number();
-      lastSeq = Math.max(last.firstSeq() - 1, read(folder, last.firstSeq() - 1, entry -> {}));
-    }
+    Part last = parts.isEmpty() ? null : parts.get(parts.size() - 1);
+    partNumber = last == null ? 0 : last.number();
+    lastSeq = read(folder, last == null ? 0 : last.firstSeq() - 1, entry -> {});
   }
 
   /** Reads a state folder's current journal, or one of the folders under its {@code journal}. */
@@ -60,9 +82,13 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
   }
 
   private static long read(Path folder, long after, Consumer<Entry> sink) throws IOException {
+    long started = Starts.latest(folder);
     try (Cursor cursor = new Cursor(folder, after)) {
       for (Entry entry; (entry = cursor.next()) != null; ) {
         sink.accept(entry);
+      }
+      if (cursor.position() < started) {
+        throw StateFolder.damaged(folder, "the run that began with entry " + started + " is gone");
       }
       return cursor.position();
     }
@@ -73,7 +99,18 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
     return String.valueOf(folder.getFileName());
   }
 
+  /** The newest entry's number. All up to it can be read once this returns. */
   public synchronized long lastSeq() {
+    try {
+      if (part != null && failure == null) {
+        part.out().flush();
+      }
+    } catch (IOException e) {
+      failure = Disk.unwritable(folder, e);
+    }
+    if (failure != null) {
+      throw failure;
+    }
     return lastSeq;
   }
 
@@ -93,40 +130,74 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
     }
   }
 
+  /** Keeps all entries, past and future, in this one file too. */
+  public synchronized void copyTo(Path file) {
+    try {
+      copy = Open.at(file, false);
+      OutputStream past = new BufferedOutputStream(copy.out(), BUFFER_BYTES);
+      replay(0, lastSeq(), new EntryWriter(past));
+      past.flush();
+    } catch (IOException | UncheckedIOException e) {
+      failure = Disk.unwritable(file, e);
+      throw failure;
+    }
+  }
+
   /** Once an entry is lost no later one is written, so that the journal stays without its end. */
   @Override
   public synchronized void accept(Entry entry) {
-    if (failure == null) {
-      try {
-        writerFor(entry).accept(entry);
-        lastSeq = entry.seq();
-        return;
-      } catch (IOException | UncheckedIOException e) {
-        failure = Disk.unwritable(folder, e);
+    if (failure != null) {
+      throw failure;
+    }
+    Path place = folder;
+    try {
+      line.reset();
+      formatter.accept(entry);
+      store(entry);
+      if (copy != null) {
+        place = copy.path();
+        line.writeTo(copy.out());
       }
+    } catch (IOException e) {
+      failure = Disk.unwritable(place, e);
+      throw failure;
     }
-    throw Objects.requireNonNull(failure);
   }
 
-  private EntryWriter writerFor(Entry entry) throws IOException {
-    if (writer == null || (entry.seq() % SIZE_CHECK_EVERY == 0 && isFull())) {
-      close();
-      part = Part.of(folder, ++partNumber, entry.seq());
-      writer = EntryWriter.create(Files.createFile(part.file()));
+  private void store(Entry entry) throws IOException {
+    if (part == null || partSize >= partBytes) {
+      if (part != null) {
+        part.out().close();
+      }
+      part = Open.at(Files.createFile(Part.of(folder, ++partNumber, entry.seq()).file()), !lasting);
+      partSize = 0;
     }
-    return writer;
+    line.writeTo(part.out());
+    partSize += line.size();
+    lastSeq = entry.seq();
+    if (lasting && entry instanceof Entry.Start) {
+      part.file().getFD().sync();
+      Starts.mark(folder, entry.seq());
+    }
   }
 
-  /** Also fails when the part was deleted under the lab. */
-  private boolean isFull() throws IOException {
-    return part != null && Files.size(part.file()) >= partBytes;
-  }
-
+  /** A second call does nothing. */
   @Override
-  public synchronized void close() throws IOException {
-    if (writer != null) {
-      writer.close();
-      writer = null;
+  public synchronized void close() {
+    Open last = part;
+    Open copied = copy;
+    part = null;
+    copy = null;
+    try (last;
+        copied) {
+      if (last != null && failure == null) {
+        last.out().flush();
+        if (lasting) {
+          last.file().getFD().sync();
+        }
+      }
+    } catch (IOException e) {
+      throw Disk.unwritable(folder, e);
     }
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.simulator.StateFiles;
 import dev.proxyproof.internal.tls.Authority;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ class StateFolderTest {
   void namesDamageAndChangesNothing(String name, String content, String message)
       throws IOException {
     use();
-    Disk.remove(folder.resolve(name));
+    StateFiles.remove(folder.resolve(name));
     if (content != null) {
       Files.writeString(folder.resolve(name), content.replace('~', '\n'));
     }
@@ -126,6 +127,7 @@ class StateFolderTest {
     use();
     try (StateFolder state = StateFolder.open(folder)) {
       Files.writeString(state.simulators().resolve("object"), "x");
+      state.journal().close();
       state.reset();
 
       assertThat(state.simulators()).isEmptyDirectory();

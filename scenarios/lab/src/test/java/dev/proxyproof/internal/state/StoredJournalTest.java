@@ -9,6 +9,7 @@ import dev.proxyproof.internal.journal.Journal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,7 @@ class StoredJournalTest {
 
   /** Adds numbered events in parts of about 4 kB, as one start of a lab would. */
   private void record(int count) throws IOException {
-    try (StoredJournal stored = new StoredJournal(folder, 4000)) {
+    try (StoredJournal stored = new StoredJournal(folder, true, 4000)) {
       Journal journal = new Journal(stored.lastSeq());
       journal.subscribe(stored);
       for (int i = 0; i < count; i++) {
@@ -54,7 +55,7 @@ class StoredJournalTest {
 
     assertThat(Part.in(folder)).hasSizeGreaterThan(4);
     assertThat(numbers()).isEqualTo(range(1, 350));
-    try (StoredJournal stored = new StoredJournal(folder)) {
+    try (StoredJournal stored = new StoredJournal(folder, true)) {
       for (long after = 0; after < 350; after++) {
         try (Cursor cursor = stored.after(after)) {
           Entry.Event next = (Entry.Event) cursor.require();
@@ -67,16 +68,17 @@ class StoredJournalTest {
 
   @Test
   void aCursorFollowsAcrossRotations() throws IOException {
-    try (StoredJournal stored = new StoredJournal(folder, 1);
+    try (StoredJournal stored = new StoredJournal(folder, false, 1000);
         Cursor cursor = stored.after(0)) {
       Journal journal = new Journal();
       journal.subscribe(stored);
       for (long seq = 1; seq <= 200; seq++) {
         journal.event("note", Map.of());
+        assertThat(stored.lastSeq()).isEqualTo(seq);
         assertThat(cursor.require().seq()).isEqualTo(seq);
       }
     }
-    assertThat(Part.in(folder)).hasSize(4);
+    assertThat(Part.in(folder)).hasSizeGreaterThan(10);
   }
 
   @Test
@@ -108,17 +110,42 @@ class StoredJournalTest {
 
   @Test
   void writesNothingOnceAnEntryIsLost() throws IOException {
-    try (StoredJournal stored = new StoredJournal(folder)) {
+    try (StoredJournal stored = new StoredJournal(folder, true, 1)) {
       Journal journal = new Journal();
       journal.subscribe(stored);
       journal.event("note", Map.of());
-      Files.delete(lastPart());
-      for (int i = 0; i < 100; i++) {
-        journal.event("note", Map.of());
-      }
+      Path obstacle = Files.createDirectory(Part.of(folder, 2, 2).file());
+      journal.event("note", Map.of());
+      Files.delete(obstacle);
+      journal.event("note", Map.of());
 
       assertThat(journal.failure()).hasMessageContaining("cannot be written");
-      assertThat(Part.in(folder)).isEmpty();
+      assertThat(numbers()).containsExactly(1L);
+    }
+  }
+
+  @Test
+  void aLastRunThatWasEmptiedOrDeletedIsMissed() throws IOException {
+    record(2);
+    try (StoredJournal stored = new StoredJournal(folder, true)) {
+      stored.accept(new Entry.Start(3, Instant.EPOCH, "standalone", true, List.of(), Map.of()));
+    }
+
+    Files.writeString(lastPart(), "");
+    assertThatThrownBy(this::numbers)
+        .hasMessageContaining("the run that began with entry 3 is gone");
+    Files.delete(lastPart());
+    assertThatThrownBy(() -> record(1)).hasMessageContaining("entry 3 is gone");
+  }
+
+  @Test
+  void theCopyHoldsEarlierRunsAndEachNewEntryAtOnce(@TempDir Path out) throws IOException {
+    record(100);
+    try (StoredJournal stored = new StoredJournal(folder, false)) {
+      stored.copyTo(out.resolve("copy"));
+      stored.accept(new Entry.Event(101, Instant.EPOCH, "note", Map.of()));
+
+      assertThat(Files.readAllLines(out.resolve("copy"))).hasSize(101);
     }
   }
 }
