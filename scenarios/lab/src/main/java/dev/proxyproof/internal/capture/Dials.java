@@ -55,7 +55,8 @@ public final class Dials implements Door.Destinations {
     }
   }
 
-  void recordUnfinished(InetSocketAddress dialled, String client) {
+  /** Records a TCP connection that was begun, and that no listener took. */
+  public void recordUnfinished(InetSocketAddress dialled, String client) {
     blocked(name(dialled), "tcp", client, "the handshake was never finished");
   }
 
