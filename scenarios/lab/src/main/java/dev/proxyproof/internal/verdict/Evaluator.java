@@ -210,8 +210,9 @@ public final class Evaluator implements Consumer<Entry> {
     }
     findings.addAll(nodes.missing(judge, remedies));
     if (all.proxied() + all.direct() == 0
-        && findings.stream().anyMatch(finding -> finding.code() == Code.INVALID_CONFIG)) {
-      // The failed checks stopped the run, and are all that there is to say.
+        && (runs.placements().isEmpty()
+            || findings.stream().anyMatch(finding -> finding.code() == Code.INVALID_CONFIG))) {
+      // No run began, which the other findings explain and fail.
       findings.removeIf(finding -> finding.code() == Code.NOT_SEEN);
     }
     findings.sort(Comparator.comparing(Finding::code));

@@ -34,6 +34,9 @@ public final class JournalFiles {
   /** In characters. The lab writes far shorter lines. */
   static final int MAX_LINE = 1 << 20;
 
+  /** A file that begins with this many unreadable lines is no journal, and is not read on. */
+  private static final int MAX_FALSE_STARTS = 3;
+
   private final Consumer<Entry> sink;
   private final Consumer<String> nextJournal;
   private final Consumer<String> damage;
@@ -181,6 +184,9 @@ public final class JournalFiles {
         if (!line.isBlank()) {
           entries++;
           line(line, place.atLine(number));
+        }
+        if (last == 0 && entries == MAX_FALSE_STARTS) {
+          return;
         }
       }
     } catch (AccessDeniedException e) {

@@ -31,6 +31,8 @@ class EvaluatorPropertiesTest {
   private static final List<String> PATTERNS =
       List.of("a.test", "b.test", "*.test", "10.0.0.0/8", "*", "169.254.169.254");
   private static final List<String> PATHS = List.of("/x", "/y");
+  private static final List<Scenario> SCENARIOS =
+      new Random(1).longs(SEEDS).mapToObj(seed -> scenario(new Random(seed))).toList();
 
   /** Rules, and fetches that each have a connection of their own. */
   private record Sample(Random random, Scenario scenario, List<Draft> fetches) {
@@ -147,14 +149,20 @@ class EvaluatorPropertiesTest {
   }
 
   private static List<Sample> samples() {
-    return IntStream.range(0, SEEDS).mapToObj(seed -> sample(new Random(seed * 7919L))).toList();
+    return IntStream.range(0, SEEDS)
+        .mapToObj(seed -> sample(new Random(seed * 7919L), SCENARIOS.get(seed)))
+        .toList();
   }
 
-  private static Sample sample(Random random) {
+  private static Sample sample(Random random, Scenario scenario) {
     List<Draft> fetches = new ArrayList<>();
     for (int i = random.nextInt(5); i > 0; i--) {
       fetches.add(fetch(random));
     }
+    return new Sample(random, scenario, fetches);
+  }
+
+  private static Scenario scenario(Random random) {
     while (true) {
       List<Object> rules = new ArrayList<>();
       for (int i = random.nextInt(4); i > 0; i--) {
@@ -166,10 +174,7 @@ class EvaluatorPropertiesTest {
                 "optional", random.nextBoolean()));
       }
       try {
-        return new Sample(
-            random,
-            Binder.bind(Node.of(Map.of("expect", rules), Place.named("rules")), Scenario.class),
-            fetches);
+        return Binder.bind(Node.of(Map.of("expect", rules), Place.named("rules")), Scenario.class);
       } catch (BadInput hidden) {
         assertThat(hidden).hasMessageContaining("hides it");
       }
