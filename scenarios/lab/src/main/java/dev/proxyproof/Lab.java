@@ -1,18 +1,12 @@
 package dev.proxyproof;
 
-import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.embed.Access;
 import dev.proxyproof.internal.embed.EmbeddedLab;
 import dev.proxyproof.internal.embed.Recipe;
 import dev.proxyproof.internal.embed.Snapshot;
-import dev.proxyproof.internal.embed.Stage;
 import dev.proxyproof.internal.embed.Tenancy;
-import dev.proxyproof.internal.embed.Trusted;
-import dev.proxyproof.internal.lab.LabCore;
-import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.scenario.ScenarioFile;
-import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.journal.Route;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -37,9 +31,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>It is safe for use by several threads. A mistake in a scenario or a pattern is an {@link
- * IllegalArgumentException}, and a machine that cannot run the lab gives an {@link
- * IllegalStateException}; each says what to do.
+ * <p>It is safe for use by several threads. A bad scenario or pattern is an {@link
+ * IllegalArgumentException}, and a machine that cannot run it an {@link IllegalStateException}.
  */
 public final class Lab implements Observed, AutoCloseable {
   private static @Nullable Lab shared;
@@ -89,17 +82,12 @@ public final class Lab implements Observed, AutoCloseable {
   }
 
   /**
-   * Gives the proxy's URL, such as {@code http://127.0.0.1:40123}.
+   * {@return the proxy's URL, with encoded credentials if it demands any}
    *
-   * @return the URL, with encoded credentials if the proxy demands any
    * @throws IllegalStateException under {@code proxy: none}
    */
   public URI proxyUri() {
-    LabCore core = open().core();
-    if (!core.scenario().proxy().enabled()) {
-      throw new IllegalStateException("the scenario says 'proxy: none', so there is no proxy URL");
-    }
-    return URI.create(core.proxyUrl(embedded.home()));
+    return open().proxyUri();
   }
 
   /** {@return the proxy's address, for clients that take no URL} */
@@ -110,17 +98,17 @@ public final class Lab implements Observed, AutoCloseable {
 
   /** {@return a new context that trusts the lab's two CAs and no other} */
   public SSLContext sslContext() {
-    return trusted().context();
+    return open().trusted().context();
   }
 
   /** {@return a trust manager for the lab's two CAs, which OkHttp wants beside the context} */
   public X509TrustManager trustManager() {
-    return trusted().manager();
+    return open().trusted().manager();
   }
 
   /** {@return a new store with the CA of the simulated hosts and that of the intercepting proxy} */
   public KeyStore trustStore() {
-    return trusted().store();
+    return open().trusted().store();
   }
 
   /** {@return the lab's S3, to fill it and to see what was uploaded} */
@@ -150,8 +138,7 @@ public final class Lab implements Observed, AutoCloseable {
     Builder builder = new Builder();
     changes.accept(builder);
     if (builder.capture) {
-      throw new IllegalArgumentException(
-          "capture cannot be added later; ask for it before start()");
+      throw new IllegalArgumentException("ask for capture before start()");
     }
     open().update(builder.recipe);
     return this;
@@ -195,10 +182,7 @@ public final class Lab implements Observed, AutoCloseable {
     return new Recording(tenancy == null ? embedded.snapshot() : tenancy.snapshot(true));
   }
 
-  /**
-   * Stops a plain lab and its threads, or ends capture and restores the JVM's settings. It asserts
-   * nothing, and a second call is harmless.
-   */
+  /** Stops a plain lab, or ends capture and restores the JVM's settings. It asserts nothing. */
   @Override
   public void close() {
     if (plain) {
@@ -223,12 +207,6 @@ public final class Lab implements Observed, AutoCloseable {
       throw new IllegalStateException(EmbeddedLab.CLOSED);
     }
     return embedded;
-  }
-
-  private Trusted trusted() {
-    Authorities authorities = open().core().authorities();
-    return new Trusted(
-        List.of(authorities.lab().certificate(), authorities.corporate().certificate()));
   }
 
   /**
@@ -292,15 +270,7 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder page(String url, String text) {
-      if (!url.matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
-        throw new BadInput(
-            "page(...) takes a URL without a query or credentials, such as https://example.com/a");
-      }
-      ServerUrl parsed = ServerUrl.parse(url);
-      String site = parsed.endpoint().authority(parsed.scheme());
-      String path =
-          parsed.path().isEmpty() || url.endsWith("/") ? parsed.path() + "/" : parsed.path();
-      return with(recipe.set(List.of("web", site, path), Map.of("text", text), "page(...)"));
+      return with(recipe.withPage(url, text));
     }
 
     /**
@@ -383,8 +353,7 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder expectNoContact(String hosts) {
-      Map<String, String> rule = Map.of("host", hosts, "route", "none");
-      return with(recipe.append("expect", rule, "expectNoContact(...)"));
+      return with(recipe.append("expect", Map.of("host", hosts, "route", "none"), "expect(...)"));
     }
 
     /**
@@ -417,13 +386,9 @@ public final class Lab implements Observed, AutoCloseable {
      * @throws IllegalStateException if capture was asked for and cannot start
      */
     public Lab start() {
-      if (!capture) {
-        return new Lab(new EmbeddedLab(recipe), true, null);
-      }
-      Stage stage = Stage.EMPTY.with(recipe);
-      String holder = "a lab started on thread " + Thread.currentThread().getName();
-      Tenancy tenancy = Tenancy.open(holder, null, outer -> stage, false);
-      return new Lab(Tenancy.sharedLab(), false, tenancy);
+      return capture
+          ? new Lab(Tenancy.sharedLab(), false, Tenancy.open(recipe))
+          : new Lab(new EmbeddedLab(recipe), true, null);
     }
 
     private Builder with(Recipe next) {

@@ -110,6 +110,15 @@ class JvmCaptureTest {
     String named = HOST + ":" + PORT;
     return Stream.of(
         caught("a socket that says nothing", named, () -> new Socket(HOST, PORT).close()),
+        caught("a name with an underscore", "my_db:5432", () -> new Socket("my_db", 5432).close()),
+        caught("capitals and a final dot", named, () -> new Socket("SNEAKY.test.", PORT).close()),
+        caught(
+            "a name beyond ASCII",
+            "xn--bcher-kva.test:4444",
+            () -> new Socket("b\u00fccher.test", PORT).close()),
+        caught(
+            "a mapped address", "192.0.2.1:22", () -> new Socket("::ffff:192.0.2.1", 22).close()),
+        caught("port 0", HOST, () -> new Socket(HOST, 0).close()),
         caught("an IPv4 literal", "192.0.2.1:22", () -> new Socket("192.0.2.1", 22).close()),
         caught("an IPv6 literal", "[2001:db8::1]:22", () -> new Socket("2001:db8::1", 22).close()),
         caught(

@@ -1,6 +1,7 @@
 package dev.proxyproof.acceptance.embed;
 
 import static dev.proxyproof.LabAssertions.assertThat;
+import static dev.proxyproof.acceptance.embed.Suites.failures;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,8 +19,6 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
@@ -36,14 +35,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.platform.engine.DiscoverySelector;
-import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.testkit.engine.EngineTestKit;
-import org.junit.platform.testkit.engine.Event;
 
 /** Runs the nested classes as a user's tests, and looks at which of them fail. */
-@SuppressWarnings("JUnit4TestNotRun")
 class ProxyLabTest {
   private static final String URL = "https://example.com/a";
   private static final String SITE = "web: {example.com: {/a: {text: hello}}}";
@@ -51,37 +44,6 @@ class ProxyLabTest {
   @BeforeAll
   static void sealed() {
     Needs.sealed();
-  }
-
-  /** The failure of each test or class that has one, by its name. */
-  private static Map<String, String> failures(int tests, Class<?>... classes) {
-    var results =
-        EngineTestKit.engine("junit-jupiter")
-            .configurationParameter(
-                "junit.jupiter.execution.parallel.enabled", Boolean.toString(classes.length > 1))
-            .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
-            .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
-            .configurationParameter(
-                "junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
-            .selectors(
-                Stream.of(classes)
-                    .map(DiscoverySelectors::selectClass)
-                    .toArray(DiscoverySelector[]::new))
-            .execute();
-    Map<String, String> failures = new TreeMap<>();
-    for (Event event : results.allEvents().failed().list()) {
-      Throwable thrown =
-          event.getRequiredPayload(TestExecutionResult.class).getThrowable().orElseThrow();
-      failures.put(
-          event.getTestDescriptor().getDisplayName().replaceAll("\\(.*|.*\\$", ""),
-          Stream.concat(Stream.of(thrown), Stream.of(thrown.getSuppressed()))
-              .map(Throwable::getMessage)
-              .collect(Collectors.joining("\nand also ")));
-    }
-    assertThat(results.testEvents().started().count())
-        .as("tests run, with %s", failures)
-        .isEqualTo(tests);
-    return failures;
   }
 
   @ProxyLab(yaml = SITE)

@@ -11,6 +11,7 @@ import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.journal.Outcome;
 import java.io.IOException;
+import java.net.IDN;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -125,7 +126,7 @@ public final class JvmCapture {
     if (test != null && test.isAsking()) {
       return test.answer();
     }
-    String name = Hosts.normalize(host);
+    String name = Hosts.normalize(ascii(host));
     if (exemptions.coversName(name)) {
       return null;
     }
@@ -140,6 +141,15 @@ public final class JvmCapture {
       named[i] = InetAddress.getByAddress(host, found.get(i).getAddress());
     }
     return named;
+  }
+
+  /** The resolvers of macOS and Windows take names beyond ASCII. */
+  private static String ascii(String host) {
+    try {
+      return host.chars().allMatch(c -> c < 128) ? host : IDN.toASCII(host);
+    } catch (IllegalArgumentException e) {
+      return host;
+    }
   }
 
   /** One family only, or clients would try each host twice. */

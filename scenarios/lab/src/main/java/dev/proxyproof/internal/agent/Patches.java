@@ -134,6 +134,9 @@ final class Patches {
                 "the AWS CRT client connects from native code, which in-JVM capture cannot see",
                 "use the SDK's Apache or Netty client in this test, or run it with lab.run");
     before("/awssdk/crt/http/HttpClientConnectionManager", "acquireConnection(", crt);
+    before("/awssdk/crt/http/Http2StreamManager", "acquireStream(", crt);
+    before("/awssdk/crt/mqtt/MqttClientConnection", "connect(", crt);
+    before("/awssdk/crt/mqtt5/Mqtt5Client", "start(", crt);
     before("/awssdk/crt/s3/S3Client", "makeMetaRequest(", crt);
   }
 

@@ -12,11 +12,13 @@ import dev.proxyproof.internal.sandbox.Job;
 import dev.proxyproof.internal.sandbox.Sandbox;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +68,19 @@ public final class EmbeddedLab {
   /** The lab as this JVM sees it. The core's own vantage is a child's while one runs. */
   public Vantage home() {
     return home;
+  }
+
+  public URI proxyUri() {
+    if (!core().scenario().proxy().enabled()) {
+      throw new IllegalStateException("the scenario says 'proxy: none', so there is no proxy URL");
+    }
+    return URI.create(core.proxyUrl(home));
+  }
+
+  public Trusted trusted() {
+    Authorities authorities = core().authorities();
+    return new Trusted(
+        List.of(authorities.lab().certificate(), authorities.corporate().certificate()));
   }
 
   /** Runs a command in the sandbox, with its output and its errors going to two files. */

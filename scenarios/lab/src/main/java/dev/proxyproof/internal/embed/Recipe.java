@@ -7,6 +7,7 @@ import dev.proxyproof.internal.config.Documents;
 import dev.proxyproof.internal.config.Node;
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.config.TextFiles;
+import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import java.util.ArrayList;
@@ -41,6 +42,18 @@ public record Recipe(
   public Recipe withYaml(String text, Place place) {
     Node overlay = Documents.parse(TextFiles.decode(text.getBytes(UTF_8), place.source()), place);
     return overlay.isNull() ? this : with(List.of(document -> overlay));
+  }
+
+  public Recipe withPage(String url, String text) {
+    if (!url.matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
+      throw new BadInput(
+          "page(...) takes a URL without a query or credentials, such as https://example.com/a");
+    }
+    ServerUrl parsed = ServerUrl.parse(url);
+    String site = parsed.endpoint().authority(parsed.scheme());
+    String path =
+        parsed.path().isEmpty() || url.endsWith("/") ? parsed.path() + "/" : parsed.path();
+    return set(List.of("web", site, path), Map.of("text", text), "page(...)");
   }
 
   /** Sets the value under these keys. Maps merge, and everything else replaces. */
@@ -80,7 +93,10 @@ public record Recipe(
     if (file == null && caseName != null) {
       throw new BadInput("the case '" + caseName + "' needs a scenario file; name one as well");
     }
-    Definition base = file == null ? Definition.empty() : file.select(caseName);
+    if (file == null) {
+      return Definition.of(null, overlay(Node.of(Map.of(), Place.named("scenario"))));
+    }
+    Definition base = file.select(caseName);
     return steps.isEmpty() ? base : base.with(overlay(base.source()));
   }
 

@@ -42,6 +42,12 @@ public final class Tenancy implements AutoCloseable {
     return shared;
   }
 
+  /** For a builder, outside JUnit. */
+  public static Tenancy open(Recipe recipe) {
+    String holder = "a lab started on thread " + Thread.currentThread().getName();
+    return open(holder, null, outer -> Stage.EMPTY.with(recipe), false);
+  }
+
   /**
    * Resets the shared lab and captures.
    *

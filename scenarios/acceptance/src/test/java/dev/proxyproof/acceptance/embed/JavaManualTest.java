@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class ManualTest {
+class JavaManualTest {
   @Test
   void eachJavaExampleIsTakenFromATest() throws IOException {
     StringBuilder tests = new StringBuilder();
