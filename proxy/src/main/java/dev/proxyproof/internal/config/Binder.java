@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
  * reject a value with {@link BadInput}, and the binder adds the line.
  */
 public final class Binder {
+  /** The JDK parses a record's annotations anew each time that it is asked for the components. */
+  private static final ClassValue<List<RecordComponent>> COMPONENTS =
+      new ClassValue<>() {
+        @Override
+        protected List<RecordComponent> computeValue(Class<?> type) {
+          return List.of(type.getRecordComponents());
+        }
+      };
+
   private Binder() {}
 
   public static <T extends Record> T bind(Node node, Class<T> type) {
@@ -51,7 +60,7 @@ public final class Binder {
 
   /** Whether the type is written as a map of keys, not parsed from text. */
   public static boolean isKeyed(Class<?> type) {
-    return type.isRecord() && type.getRecordComponents()[0].isAnnotationPresent(Key.class);
+    return type.isRecord() && COMPONENTS.get(type).get(0).isAnnotationPresent(Key.class);
   }
 
   /** A component's key in files. */
@@ -87,12 +96,12 @@ public final class Binder {
   private static Object record(Node node, Class<?> type) {
     Map<String, Node> given = new LinkedHashMap<>(mapping(expanded(node, type)));
     rejectUnknown(given, type);
-    RecordComponent[] components = type.getRecordComponents();
-    Class<?>[] types = new Class<?>[components.length];
-    @Nullable Object[] arguments = new Object[components.length];
-    for (int i = 0; i < components.length; i++) {
-      types[i] = components[i].getType();
-      arguments[i] = component(components[i], given, node.place());
+    List<RecordComponent> components = COMPONENTS.get(type);
+    Class<?>[] types = new Class<?>[components.size()];
+    @Nullable Object[] arguments = new Object[components.size()];
+    for (int i = 0; i < components.size(); i++) {
+      types[i] = components.get(i).getType();
+      arguments[i] = component(components.get(i), given, node.place());
     }
     try {
       return type.getConstructor(types).newInstance(arguments);
@@ -119,7 +128,7 @@ public final class Binder {
   private static void rejectUnknown(Map<String, Node> given, Class<?> type) {
     List<String> known = keys(type);
     String prefix = "";
-    for (RecordComponent component : type.getRecordComponents()) {
+    for (RecordComponent component : COMPONENTS.get(type)) {
       prefix += component.getAnnotation(Key.class).prefix();
     }
     for (Map.Entry<String, Node> entry : given.entrySet()) {
@@ -138,7 +147,7 @@ public final class Binder {
 
   private static List<String> keys(Class<?> type) {
     List<String> keys = new ArrayList<>();
-    for (RecordComponent component : type.getRecordComponents()) {
+    for (RecordComponent component : COMPONENTS.get(type)) {
       Key key = component.getAnnotation(Key.class);
       if (key.inline()) {
         keys.addAll(keys(component.getType()));
