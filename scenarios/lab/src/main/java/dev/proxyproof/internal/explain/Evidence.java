@@ -51,7 +51,8 @@ public final class Evidence implements Consumer<Entry> {
   @Override
   public void accept(Entry entry) {
     if (entry instanceof Entry.Start start) {
-      settings = start.settings();
+      // A standalone lab only suggests settings, and cannot know that its clients took them.
+      settings = start.placement().equals("standalone") ? Map.of() : start.settings();
     } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA|ANY")) {
       Facts facts = kept(dns.host());
       facts.lookup = facts.lookup == null ? dns : facts.lookup;

@@ -224,6 +224,7 @@ public final class Evaluator implements Consumer<Entry> {
         all.unlisted(),
         all.proxied(),
         all.direct(),
+        runs.capturing(),
         runs.placements(),
         runs.blindSpots(),
         scenario.reproduces());

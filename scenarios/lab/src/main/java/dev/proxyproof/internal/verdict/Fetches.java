@@ -3,6 +3,7 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.journal.Outcome;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ public final class Fetches implements Consumer<Entry> {
     } else if (entry instanceof Entry.Close close) {
       Fetch fetch = open.get(close.of());
       if (fetch != null) {
-        settle(new Fetch(fetch.attempt(), fetch.replied() || close.bytesOut() > 0, close.ended()));
+        ended(new Fetch(fetch.attempt(), fetch.replied() || close.bytesOut() > 0, close.ended()));
       }
     } else if (entry instanceof Entry.Start || entry instanceof Entry.End) {
       flush();
@@ -113,6 +114,18 @@ public final class Fetches implements Consumer<Entry> {
         userAgent,
         it.details(),
         it.stack());
+  }
+
+  /** An idle cut ends a tunnel before the request that waits in it is recorded. */
+  private void ended(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    if (fetch.ended() == Entry.Ending.IDLE
+        && attempt.kind() == Attempt.Kind.TUNNEL
+        && attempt.outcome() == Outcome.SERVED) {
+      open.put(attempt.seq(), fetch);
+    } else {
+      settle(fetch);
+    }
   }
 
   private void settle(Fetch fetch) {

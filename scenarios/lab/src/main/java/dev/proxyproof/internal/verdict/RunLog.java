@@ -35,6 +35,7 @@ final class RunLog implements Consumer<Entry> {
   private String name = "the journal";
   private long last;
   private boolean started;
+  private boolean capturing;
   private boolean endedInScope;
   private Entry.@Nullable Start running;
 
@@ -101,6 +102,10 @@ final class RunLog implements Consumer<Entry> {
     return all;
   }
 
+  boolean capturing() {
+    return capturing;
+  }
+
   List<String> placements() {
     return List.copyOf(placements);
   }
@@ -140,6 +145,7 @@ final class RunLog implements Consumer<Entry> {
           List.of(running.seq(), start.seq()));
     }
     started = true;
+    capturing |= start.capturing();
     running = start;
     placements.add(start.placement());
     blindSpots.addAll(start.blindSpots());

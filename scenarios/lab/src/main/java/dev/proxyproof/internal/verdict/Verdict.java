@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules one for each of the scenario's {@code expect} rules
  * @param traffic the attempts with their repeats folded, in order of first appearance
  * @param unlisted attempts beyond the limit of {@code traffic}
+ * @param capturing whether any lab was seeing direct traffic
  */
 public record Verdict(
     List<Finding> findings,
@@ -23,6 +24,7 @@ public record Verdict(
     long unlisted,
     long proxied,
     long direct,
+    boolean capturing,
     List<String> placements,
     List<String> blindSpots,
     List<Code> reproduces) {
@@ -64,7 +66,10 @@ public record Verdict(
 
   /** What follows {@link #word}, in one line. */
   public String summary() {
-    String counts = proxied + " through the proxy, " + direct + " direct";
+    String counts =
+        proxied
+            + " through the proxy, "
+            + (capturing || direct > 0 ? direct + " direct" : "direct traffic not watched");
     if (!reproduces.isEmpty()) {
       List<Code> codes = succeeded() ? reproduces : notReproduced();
       String names = String.join(", ", codes.stream().map(Words::of).toList());

@@ -276,4 +276,11 @@ class RemediesTest {
     assertThat(remedy(run.proxied("http://169.254.169.254/role"), "", Code.PROXIED_METADATA))
         .startsWith("the answer describes the proxy's machine");
   }
+
+  @Test
+  void aStandaloneLabDoesNotClaimToKnowItsClientsSettings() {
+    Script run = new Script().start("standalone", true, Map.of("proxyEnv", "true", "trust", "all"));
+    run.open(connection(PROXY, "a.test", Outcome.TLS_FAILED).cause(Cause.UNTRUSTED_CA));
+    assertThat(remedy(run, "", Code.UNTRUSTED_CA)).startsWith("the client must trust");
+  }
 }

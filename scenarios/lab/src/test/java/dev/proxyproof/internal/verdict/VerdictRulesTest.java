@@ -249,6 +249,18 @@ class VerdictRulesTest {
   }
 
   @Test
+  void rule6HoldsWhenAnIdleCutEndsTheTunnelFirst() {
+    Script run =
+        started()
+            .open(connect("a.test", Outcome.SERVED, 200).connectionId("7"))
+            .close(2, Entry.Ending.IDLE);
+    String rules = "expect: [{host: a.test, path: /y, route: none}]";
+    assertThat(run.errors(rules)).containsExactly("unexpected-contact a.test");
+    run.add(get(PROXY, "https://a.test/x", 0).outcome(Outcome.ABORTED).connectionId("7"));
+    assertThat(run.end().errors(rules)).isEmpty();
+  }
+
+  @Test
   void rule6ASharedIdHidesNoOtherTargetRouteOrRefusal() {
     Draft request = get(PROXY, "https://a.test/x", 200).connectionId("7");
     Draft silent = connection(DIRECT, "a.test", Outcome.ABORTED).cause(Cause.SILENT);
@@ -322,6 +334,8 @@ class VerdictRulesTest {
     assertThat(blind.errors("")).containsExactly("blind-spot");
     assertThat(blind.end().errors("")).containsExactly("blind-spot");
     assertThat(blind.errors("allowBlindSpots: true")).isEmpty();
+    assertThat(blind.verdict("allowBlindSpots: true").summary())
+        .isEqualTo("1 through the proxy, direct traffic not watched");
     assertThat(blind.verdict("allowBlindSpots: true").blindSpots()).containsExactly("Unix sockets");
   }
 }
