@@ -287,7 +287,7 @@ components:
     since:
       {name: since, in: query, description: Only what happened at or after this time., schema: {type: string, format: date-time}}
     client:
-      {name: client, in: query, description: Only what came from this IP address., schema: {type: string}}
+      {name: client, in: query, description: "Only what may have come from the host with these addresses, joined by commas.", schema: {type: string}}
     kind:
       {name: kind, in: query, description: "Only these kinds, joined by commas.", schema: {type: string}}
     route:
@@ -337,6 +337,7 @@ components:
               proxy: {type: string, nullable: true, description: Its URL without credentials.}
               dns: {type: string, description: Its address and port.}
               journal: {$ref: "#/components/schemas/JournalId"}
+              time: {type: string, format: date-time, description: By the lab's clock.}
               last: {type: integer, format: int64}
     Certificate:
       description: One certificate.

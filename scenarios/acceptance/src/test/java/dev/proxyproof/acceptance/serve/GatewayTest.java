@@ -128,7 +128,7 @@ class GatewayTest {
   }
 
   @Test
-  void onlyTheNamedInterfaceIsCaptured() throws Exception {
+  void onlyTheNamedInterfaceIsCapturedAndTheManualCleansUpAfterAKill() throws Exception {
     try (Host outsider = new Host(folder)) {
       gateway.sh(
           "ip link add side type veth peer name eth0 netns "
@@ -137,8 +137,12 @@ class GatewayTest {
       outsider.sh(
           "ip addr add 10.8.0.2/24 dev eth0; ip link set eth0 up; ip route add default via 10.8.0.1");
       bad.sh("ip route add default via 10.7.0.1");
+      String before = gateway.sh(RULES);
       try (Served lab =
-          new Served(gateway, gateway.proxyproof("serve", "--gateway", "--interface", "side"))) {
+          new Served(
+              gateway,
+              gateway.proxyproof(
+                  "serve", "--gateway", "--interface", "side", "--state", "state"))) {
         assertThat(lab.banner())
             .contains("default via 10.8.0.1", "ip -6 route replace unreachable default")
             .doesNotContain("br_netfilter");
@@ -146,7 +150,13 @@ class GatewayTest {
         outsider.sh("echo > /dev/udp/192.0.2.2/9");
 
         assertThat(lab.errors("")).containsExactly("bypass 192.0.2.2");
+        lab.kill();
       }
+
+      gateway.sh(
+          Files.readString(Needs.root().resolve("docs/serve.md"))
+              .replaceFirst("(?s).*?(nft delete .*?)```.*", "$1"));
+      assertThat(gateway.sh(RULES)).isEqualTo(before);
     }
   }
 

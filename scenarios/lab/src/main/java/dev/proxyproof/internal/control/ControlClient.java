@@ -125,6 +125,15 @@ public final class ControlClient {
     return json("GET", "/v1/health", null);
   }
 
+  /** Refuses to judge from a time that the lab's clock has not reached. Null is always past. */
+  public void requirePast(@Nullable Instant since) {
+    if (since != null) {
+      // Health needs no token, so another call must find it first.
+      ca();
+      VerdictOperations.requirePast(since, Instant.parse(text(health(), "time")));
+    }
+  }
+
   /** What clients must set, under {@code variables}, and the files in them, under {@code files}. */
   public Node environment() {
     return json("GET", "/v1/environment", null);

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.control;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.report.html.HtmlReport;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Verdicts on the lab as it stands. */
 final class VerdictOperations {
@@ -33,7 +35,21 @@ final class VerdictOperations {
   }
 
   private void judge(Call call, Scenario scenario) throws IOException {
-    call.json(lab.verdict(scenario, scope(call)).json());
+    Scope scope = scope(call);
+    requirePast(scope.since(), Instant.now());
+    call.json(lab.verdict(scenario, scope).json());
+  }
+
+  /** Nothing has happened since a time to come, which would satisfy a demand for silence. */
+  static void requirePast(@Nullable Instant since, Instant now) {
+    if (since != null && since.isAfter(now)) {
+      throw new BadInput(
+          "--since "
+              + since
+              + " is still to come, as the lab's clock says "
+              + now
+              + "; check its zone, or take a checkpoint's time");
+    }
   }
 
   /** What the live page shows. */

@@ -93,9 +93,8 @@ final class Openings {
     StringBuilder forget = new StringBuilder();
     for (Opening each : stuck) {
       if (!Canary.isOwn(each.address()) && !Hosts.isLoopback(each.address())) {
-        dials.record(
+        dials.recordUnfinished(
             new InetSocketAddress(Hosts.literal(each.address()), Integer.parseInt(each.port())),
-            "tcp",
             Hosts.normalize(each.client()));
       }
       String element =

@@ -68,6 +68,12 @@ public record ServeOptions(
       throw new BadInput(
           "with --container the proxy is proxy.lab.test; drop --bind and --advertise");
     }
+    boolean besideProxy =
+        Objects.equals(dnsPort, proxyPort) || Objects.equals(controlPort, proxyPort);
+    if (proxyPort != 0 && besideProxy) {
+      throw new BadInput(
+          "the proxy has port " + proxyPort + "; give DNS and the control API others");
+    }
     if (advertise != null && advertise.isAnyLocalAddress()) {
       throw new BadInput("--advertise is the address that clients dial, so it is no wildcard");
     }

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -265,6 +266,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     status.put("proxy", proxyUrl());
     status.put("dns", listeners.dns());
     status.put("journal", journalId());
+    status.put("time", Instant.now());
     status.put("last", journal().lastSeq());
     return status;
   }

@@ -89,6 +89,9 @@ public final class StateFolder implements AutoCloseable {
   }
 
   private static StateFolder open(Path folder, boolean lasting) {
+    if (Files.isRegularFile(folder)) {
+      throw new BadInput("--state " + folder + " is a file; name a folder");
+    }
     try {
       checkOurs(Files.createDirectories(folder));
       FileChannel lock =

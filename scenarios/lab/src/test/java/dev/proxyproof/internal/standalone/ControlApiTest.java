@@ -11,6 +11,7 @@ import dev.proxyproof.internal.journal.Entry;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -97,6 +98,15 @@ class ControlApiTest {
     assertThatThrownBy(() -> ControlClient.at(bench.api.toString(), "wrong").ca())
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("refused the token; set PROXYPROOF_TOKEN");
+  }
+
+  @Test
+  void theClientRefusesATimeThatIsStillToCome() {
+    ControlClient client = ControlClient.at(bench.api.toString(), null);
+
+    client.requirePast(bench.control.checkpoint().time());
+    assertThatThrownBy(() -> client.requirePast(Instant.now().plusSeconds(3600)))
+        .hasMessageContaining("is still to come");
   }
 
   @Test
@@ -273,7 +283,8 @@ class ControlApiTest {
       GET /v1/verdict?client= | '' | 400 | no IP address
       GET /v1/verdict?since=1&since=2 | '' | 400 | given twice
       GET /v1/verdict?since=yesterday | '' | 400 | neither a time
-      GET /v1/journal?limit=0 | '' | 400 | from 1 to 10000
+      GET /v1/verdict?since=2999-01-01T00:00:00Z | '' | 400 | is still to come
+          GET /v1/journal?limit=0 | '' | 400 | from 1 to 10000
       GET /v1/journal?route=dirct | '' | 400 | did you mean 'direct'
       POST /v1/reset | expct: [] | 400 | request:1
       POST /v1/reset | [1] | 400 | expected keys
