@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code docker} command, which knows the user's contexts, credentials and TLS settings. */
 final class Docker implements LabImage.Builder {
@@ -103,7 +104,7 @@ final class Docker implements LabImage.Builder {
     return texts(Json.parse(json, Place.named("docker")).get("Env"));
   }
 
-  static List<String> texts(@org.jspecify.annotations.Nullable Node list) {
+  static List<String> texts(@Nullable Node list) {
     return list instanceof Node.Sequence items
         ? items.plain().stream().map(String::valueOf).toList()
         : List.of();
