@@ -79,6 +79,9 @@ final class VerifyCommand implements Callable<Integer> {
     try (Folder scratch = Folder.temporary()) {
       List<Path> files = journals;
       ControlClient control = lab == null ? null : ControlClient.at(lab, null);
+      if (control != null) {
+        control.requirePast(scope.since());
+      }
       if (control == null) {
         JournalFiles.evaluate(files, evaluator);
       } else if (outputs == null) {
