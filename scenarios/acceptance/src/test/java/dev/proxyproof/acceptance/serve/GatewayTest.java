@@ -137,6 +137,7 @@ class GatewayTest {
       outsider.sh(
           "ip addr add 10.8.0.2/24 dev eth0; ip link set eth0 up; ip route add default via 10.8.0.1");
       bad.sh("ip route add default via 10.7.0.1");
+      gateway.sh("echo 1 > /proc/sys/net/ipv6/conf/all/disable_ipv6");
       String before = gateway.sh(RULES);
       try (Served lab =
           new Served(
@@ -150,12 +151,15 @@ class GatewayTest {
         outsider.sh("echo > /dev/udp/192.0.2.2/9");
 
         assertThat(lab.errors("")).containsExactly("bypass 192.0.2.2");
+        assertThat(lab.call("verdict")).contains("IPv6 is switched off");
         lab.kill();
       }
 
       gateway.sh(
-          Files.readString(Needs.root().resolve("docs/serve.md"))
-              .replaceFirst("(?s).*?(nft delete .*?)```.*", "$1"));
+          "set +e\n"
+              + Files.readString(Needs.root().resolve("docs/serve.md"))
+                  .replaceFirst("(?s).*?(nft delete .*?)```.*", "$1")
+              + "true");
       assertThat(gateway.sh(RULES)).isEqualTo(before);
     }
   }

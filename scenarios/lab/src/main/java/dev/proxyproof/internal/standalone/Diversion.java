@@ -11,6 +11,7 @@ import io.netty.channel.unix.DomainSocketAddress;
 import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.NetworkInterface;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -147,7 +148,11 @@ final class Diversion implements AutoCloseable {
   }
 
   List<String> blindSpots() {
-    return plan.blindSpots();
+    List<String> spots = new ArrayList<>(plan.blindSpots());
+    if (!families.contains("-6")) {
+      spots.add("attempts on IPv6 addresses, as IPv6 is switched off where the lab runs");
+    }
+    return spots;
   }
 
   /** Records the packets that have come so far, and a blind spot when any may have been missed. */
