@@ -208,8 +208,8 @@ public final class Binder {
     try {
       return switch (type.getSimpleName()) {
         case "boolean", "Boolean" -> flag(text);
-        case "int", "Integer" -> (Object) Integer.parseInt(text);
-        case "long", "Long" -> (Object) Long.parseLong(text);
+        case "int", "Integer" -> (Object) Integer.parseInt(whole(text));
+        case "long", "Long" -> (Object) Long.parseLong(whole(text));
         case "Duration" -> Durations.parse(text);
         case "Path" -> node.place().resolve(text);
         default -> type.getMethod("parse", String.class).invoke(null, text);
@@ -219,6 +219,11 @@ public final class Binder {
     } catch (ReflectiveOperationException e) {
       throw unwrap(e);
     }
+  }
+
+  /** Some JSON writers give every number a fraction. */
+  private static String whole(String number) {
+    return number.endsWith(".0") ? number.substring(0, number.length() - 2) : number;
   }
 
   private static boolean flag(String text) {

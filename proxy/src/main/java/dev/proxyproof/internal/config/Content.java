@@ -30,7 +30,7 @@ public record Content(
     }
     requireFile("file", file);
     requireFile("template", template);
-    if (base64 != null && !base64.matches("[A-Za-z0-9+/\\s]*+[=\\s]*+")) {
+    if (base64 != null && !isBase64(base64)) {
       throw BadInput.under("base64", "this is not Base64; use text for plain text");
     }
   }
@@ -50,9 +50,20 @@ public record Content(
     if (templateText != null) {
       return expand.apply(templateText).getBytes(UTF_8);
     }
-    return base64 != null
-        ? Base64.getMimeDecoder().decode(base64)
-        : Objects.requireNonNull(text).getBytes(UTF_8);
+    return base64 != null ? decode(base64) : Objects.requireNonNull(text).getBytes(UTF_8);
+  }
+
+  private static boolean isBase64(String text) {
+    try {
+      decode(text);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private static byte[] decode(String base64) {
+    return Base64.getDecoder().decode(base64.replaceAll("\\s", ""));
   }
 
   private static void requireFile(String key, @Nullable Path path) {

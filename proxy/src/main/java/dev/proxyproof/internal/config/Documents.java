@@ -18,19 +18,19 @@ public final class Documents {
     return parse(TextFiles.read(file, file.toString()), new Place(file.toString(), folder, 1));
   }
 
-  /** Reads JSON, or YAML when the text is not JSON. */
+  /** Reads JSON, or YAML when the text is not JSON and its source is no .json file. */
   public static Node parse(String text, Place place) {
+    // As YAML, a comment in a JSON list would become part of the next value.
+    if (place.source().endsWith(".json")) {
+      return Json.parse(text, place);
+    }
     if (!text.stripLeading().startsWith("{")) {
       return YamlReader.read(text, place);
     }
     try {
       return Json.parse(text, place);
     } catch (BadInput notJson) {
-      try {
-        return YamlReader.read(text, place);
-      } catch (BadInput notYaml) {
-        throw place.source().endsWith(".json") ? notJson : notYaml;
-      }
+      return YamlReader.read(text, place);
     }
   }
 

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Durations as people write them: {@code 250ms}, {@code 60s}, {@code 1m30s}, or bare seconds. */
 public final class Durations {
   private static final Pattern PART =
-      Pattern.compile("\\G(\\d{1,9}(?:\\.\\d+)?) *(ms|s|m|h|d|$) *");
+      Pattern.compile("\\G(\\d{1,12}(?:\\.\\d+)?) *(ms|s|m|h|d|$) *");
 
   private Durations() {}
 

@@ -144,7 +144,11 @@ public final class Json {
         return new Node.Sequence(place, items);
       }
       default -> {
-        return new Node.Scalar(place, parser.getText(), value(parser));
+        try {
+          return new Node.Scalar(place, parser.getText(), value(parser));
+        } catch (NumberFormatException e) {
+          throw new BadInput(place, "this number is out of range; write a smaller exponent");
+        }
       }
     }
   }

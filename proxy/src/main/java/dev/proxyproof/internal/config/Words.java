@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.config;
 
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -45,7 +46,7 @@ public final class Words {
 
   /** Names the nearest known word, then all of them. */
   public static String suggest(String word, Collection<String> known) {
-    String lower = word.toLowerCase(Locale.ROOT);
+    String lower = Normalizer.normalize(word, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     return known.stream()
         .min(Comparator.comparingInt(k -> distance(lower, k.toLowerCase(Locale.ROOT))))
         .map(nearest -> "did you mean '" + nearest + "'? (known: " + String.join(", ", known) + ")")

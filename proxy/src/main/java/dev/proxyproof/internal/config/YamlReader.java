@@ -23,14 +23,17 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 /** Builds nodes from SnakeYAML's events, within the limits on depth and size. */
 final class YamlReader {
   private static final Pattern INTEGER = Pattern.compile("-?(0|[1-9]\\d{0,17})");
-  private static final Pattern DECIMAL = Pattern.compile("-?\\d+\\.\\d+");
+  private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,100}\\.\\d{1,100}");
 
-  private record Anchored(Node node, int size) {}
+  /** A value, and what each use of it adds to the document. */
+  private record Anchored(Node node, int size, int characters, int levels) {}
 
   private final Iterator<Event> events;
   private final Place file;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private int size;
+  private int characters;
+  private int deepest;
 
   private YamlReader(Iterator<Event> events, Place file) {
     this.events = events;
@@ -73,41 +76,52 @@ final class YamlReader {
   }
 
   private Node node(Event event, Place place, int depth) {
-    if (depth > Documents.MAX_DEPTH) {
-      throw new BadInput(place, "nested deeper than the limit of " + Documents.MAX_DEPTH);
-    }
     if (event instanceof AliasEvent alias) {
-      return aliased(alias.getAlias().getValue(), place);
+      return aliased(alias.getAlias().getValue(), place, depth);
     }
-    int before = size;
-    grow(1, place);
+    int sizeBefore = size;
+    int charactersBefore = characters;
+    int deepestBefore = deepest;
+    deepest = depth;
+    grow(1, event instanceof ScalarEvent scalar ? scalar.getValue().length() : 0, depth, place);
     Node node =
         switch (event.getEventId()) {
           case MappingStart -> mapping(place, depth);
           case SequenceStart -> sequence(place, depth);
           default -> scalar((ScalarEvent) event, place);
         };
-    ((NodeEvent) event)
-        .getAnchor()
-        .ifPresent(anchor -> anchors.put(anchor.getValue(), new Anchored(node, size - before)));
+    Anchored whole =
+        new Anchored(node, size - sizeBefore, characters - charactersBefore, deepest - depth);
+    ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), whole));
+    deepest = Math.max(deepest, deepestBefore);
     return node;
   }
 
-  private Node aliased(String name, Place place) {
+  private Node aliased(String name, Place place, int depth) {
     Anchored anchored = anchors.get(name);
     if (anchored == null) {
       throw new BadInput(
           place, "*" + name + " is read as a YAML alias; write it in quotes: \"*" + name + "\"");
     }
-    grow(anchored.size(), place);
+    grow(anchored.size(), anchored.characters(), depth + anchored.levels(), place);
     return anchored.node();
   }
 
-  private void grow(int values, Place place) {
+  private void grow(int values, int text, int depth, Place place) {
     size += values;
+    characters += text;
+    deepest = Math.max(deepest, depth);
+    if (depth > Documents.MAX_DEPTH) {
+      throw new BadInput(place, "nested deeper than the limit of " + Documents.MAX_DEPTH);
+    }
     if (size > Documents.MAX_VALUES) {
       throw new BadInput(
           place, "more than the limit of " + Documents.MAX_VALUES + " values, counting aliases");
+    }
+    if (characters > TextFiles.MAX_BYTES) {
+      throw new BadInput(
+          place,
+          "larger than the limit of " + (TextFiles.MAX_BYTES >> 20) + " MiB, counting aliases");
     }
   }
 

@@ -68,6 +68,9 @@ public sealed interface Entry
     /** Traffic went where the placement could not name it; {@code reason} and {@code remedy}. */
     public static final String BLIND_SPOT = "blind-spot";
 
+    /** Connections were left unrecorded; {@code reason} and {@code remedy}. */
+    public static final String JOURNAL_INCOMPLETE = "journal-incomplete";
+
     /** A node asked the Kubernetes API to join; {@code name} and {@code step}. */
     public static final String NODE = "node";
 

@@ -90,7 +90,7 @@ public final class Hosts {
         : address.isLoopbackAddress() || address.isAnyLocalAddress();
   }
 
-  /** Whether the text could be a host name or address. */
+  /** Whether normalized text could be a host name or address. */
   public static boolean isValid(String host) {
     if (host.indexOf(':') >= 0) {
       return literal(host) != null;
@@ -102,7 +102,7 @@ public final class Hosts {
         return false;
       }
     }
-    return !host.isEmpty() && host.length() <= 253;
+    return !host.isEmpty() && !host.endsWith(".") && host.length() <= 253;
   }
 
   /** The usual form alone, with no leading zeros. Each request comes here several times. */

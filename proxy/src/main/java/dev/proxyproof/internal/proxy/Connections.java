@@ -43,12 +43,12 @@ final class Connections {
     links.add(link);
     link.channel.closeFuture().addListener(closed -> links.remove(link));
     if (!sweeping.getAndSet(true)) {
-      group.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.MINUTES);
+      group.scheduleWithFixedDelay(() -> sweep(System.nanoTime()), 1, 1, TimeUnit.MINUTES);
     }
   }
 
-  private void sweep() {
-    links.forEach(link -> link.channel.eventLoop().execute(link::closeIfIdle));
+  void sweep(long now) {
+    links.forEach(link -> link.channel.eventLoop().execute(() -> link.closeIfIdle(now)));
   }
 
   void drain() {
@@ -64,11 +64,6 @@ final class Connections {
       }
     }
     turn(link -> link.account(began));
-  }
-
-  void cut() {
-    drain();
-    stop();
   }
 
   void stop() {

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.fault.Faults;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Draft;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.NettyDefaults;
 import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
@@ -24,6 +25,7 @@ import io.netty.util.concurrent.Promise;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -35,6 +37,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Owns the event loops, the listeners and their connections. */
@@ -52,6 +55,7 @@ public final class Engine implements AutoCloseable {
   private final Set<Channel> listeners = ConcurrentHashMap.newKeySet();
   private final Set<Integer> ownPorts = ConcurrentHashMap.newKeySet();
   private final Connections connections;
+  private final AtomicLong failedAccepts = new AtomicLong();
   private final Certificates certificates = new Certificates();
   private volatile Setup setup;
   private volatile Faults faults;
@@ -111,6 +115,7 @@ public final class Engine implements AutoCloseable {
             .channelFactory(given)
             .option(ChannelOption.SO_BACKLOG, Limits.BACKLOG)
             .option(ChannelOption.RECVBUF_ALLOCATOR, new AcceptBatch())
+            .handler(new AcceptPause(failedAccepts::incrementAndGet))
             .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
             .childHandler(
                 new ChannelInitializer<Channel>() {
@@ -164,14 +169,29 @@ public final class Engine implements AutoCloseable {
   /**
    * Returns once all that clients have sent so far is in the journal, on any channel of {@link
    * #group}: it takes waiting connections and records those that are silent or still unanswered.
+   * Where it cannot take them, the journal says so, and fails the verdict.
    */
   public void drain() {
+    long failed = failedAccepts.get();
+    listeners.forEach(AcceptPause::resume);
     connections.drain();
+    if (failedAccepts.get() != failed) {
+      setup
+          .journal()
+          .event(
+              Entry.Event.JOURNAL_INCOMPLETE,
+              Map.of(
+                  "reason",
+                  "the lab was out of file descriptors, so it could not record the connections that were waiting",
+                  "remedy",
+                  "raise its limit (ulimit -n) or open fewer connections at once, and run again"));
+    }
   }
 
   /** Drains, then closes every connection and records how each ended. The listeners stay. */
   public void cutConnections() {
-    connections.cut();
+    drain();
+    connections.stop();
   }
 
   @Override

@@ -199,8 +199,8 @@ final class Link extends InputEnd {
     }
   }
 
-  void closeIfIdle() {
-    if (System.nanoTime() - lastActive > Limits.IDLE.toNanos()) {
+  void closeIfIdle(long now) {
+    if (now - lastActive > Limits.IDLE.toNanos()) {
       drop(Entry.Ending.IDLE);
     }
   }

@@ -129,4 +129,11 @@ class PatternsTest {
         .mapToObj(i -> letters.substring(i, i + 1))
         .collect(Collectors.joining());
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"169.254.169.254..", "a.test..", "[a.test.]"})
+  void aHostThatWouldHaveASecondSpellingIsRefused(String host) {
+    assertThat(Endpoint.parse(host, 80)).isNull();
+    assertThatThrownBy(() -> HostPattern.parse(host)).isInstanceOf(BadInput.class);
+  }
 }

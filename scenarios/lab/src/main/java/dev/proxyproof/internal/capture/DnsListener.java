@@ -2,6 +2,7 @@ package dev.proxyproof.internal.capture;
 
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Vantage;
+import dev.proxyproof.internal.proxy.AcceptPause;
 import dev.proxyproof.internal.simulator.dns.DnsServer;
 import dev.proxyproof.internal.simulator.dns.Resolver;
 import io.netty.bootstrap.ServerBootstrap;
@@ -78,7 +79,13 @@ public final class DnsListener implements AutoCloseable {
             DnsServer.serveStream(client, resolver);
           }
         };
-    open(new ServerBootstrap().group(group).channelFactory(given).childHandler(each), address);
+    open(
+        new ServerBootstrap()
+            .group(group)
+            .channelFactory(given)
+            .handler(new AcceptPause(() -> {}))
+            .childHandler(each),
+        address);
   }
 
   private void datagrams(Channel channel, @Nullable InetSocketAddress address) throws IOException {

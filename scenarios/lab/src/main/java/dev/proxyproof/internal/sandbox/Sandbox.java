@@ -128,7 +128,12 @@ public final class Sandbox implements AutoCloseable {
         interrupted = workload.wasInterrupted();
       }
     } catch (IOException e) {
-      throw new CannotRun("the workload could not be started (" + e.getMessage() + ")", e);
+      boolean exhausted = String.valueOf(e.getMessage()).contains("Too many open files");
+      throw new CannotRun(
+          exhausted
+              ? "the lab ran out of file descriptors; raise its limit (ulimit -n), and run again"
+              : "the workload could not be started (" + e.getMessage() + ")",
+          e);
     } finally {
       open.drain();
       if (!before.equals(Vantage.ENCLOSED)) {

@@ -84,8 +84,8 @@ public record RunSettings(
   /** The exit statuses that count as success. */
   public record Exit(String text) {
     public static Exit parse(String text) {
-      if (text.matches("\\d{1,3}") && Integer.parseInt(text) <= 255) {
-        return new Exit(Integer.toString(Integer.parseInt(text)));
+      if (text.matches("\\d{1,3}(\\.0)?") && Double.parseDouble(text) <= 255) {
+        return new Exit(Integer.toString((int) Double.parseDouble(text)));
       }
       if (text.equals("any") || text.equals("nonzero")) {
         return new Exit(text);

@@ -209,6 +209,8 @@ final class RunLog implements Consumer<Entry> {
     String remedy = event.fields().getOrDefault("remedy", "");
     if (event.kind().equals(Entry.Event.INVALID_CONFIG)) {
       add(Finding.ofRun(Code.INVALID_CONFIG, reason, remedy, List.of(event.seq())));
+    } else if (event.kind().equals(Entry.Event.JOURNAL_INCOMPLETE) && scope.includes(event)) {
+      add(Finding.ofRun(Code.JOURNAL_INCOMPLETE, reason, remedy, List.of(event.seq())));
     } else if (event.kind().equals(Entry.Event.BLIND_SPOT) && scope.includes(event)) {
       if (blindSpots.size() < MAX_FINDINGS) {
         blindSpots.add(reason);

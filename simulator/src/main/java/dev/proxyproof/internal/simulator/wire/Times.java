@@ -23,7 +23,8 @@ public final class Times {
 
   /** The time in a header, or null when it holds none. */
   public static @Nullable Instant parse(@Nullable String header) {
-    Date date = header == null ? null : DateFormatter.parseHttpDate(header);
+    // Netty throws for longer text.
+    Date date = header == null || header.length() > 64 ? null : DateFormatter.parseHttpDate(header);
     return date == null ? null : date.toInstant();
   }
 }

@@ -234,6 +234,10 @@ class S3WritesTest extends AwsTestBase {
         .isEqualTo("400 BadDigest");
     assertThat(delete(xml.replace("</Quiet>", "</Quiet>" + object)).result())
         .isEqualTo("400 MalformedXML");
+    assertThat(
+            delete(xml.replace("</Quiet>", "</Quiet>" + "<a>".repeat(16) + "</a>".repeat(16)))
+                .result())
+        .isEqualTo("400 MalformedXML");
     assertThat(delete(xml + " ".repeat(4 << 20)).result())
         .isEqualTo("400 MaxMessageLengthExceeded");
     assertNothingStored();

@@ -11,6 +11,7 @@ import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.IamSettings;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Base64;
 import org.junit.jupiter.api.Test;
@@ -161,5 +162,11 @@ class StsTest extends AwsTestBase {
         reply.one("SecretAccessKey"),
         reply.one("SessionToken"),
         Instant.parse(reply.one("Expiration")));
+  }
+
+  @Test
+  void aFormAboveTheLimitIsRefused() throws IOException {
+    Request request = signed(request("POST", STS, WHO + "&a=" + "a".repeat(64 << 10)));
+    assertThatThrownBy(() -> sts.handle(request)).hasMessage("status 413");
   }
 }

@@ -187,4 +187,13 @@ class IronicServiceTest {
   private static String fault(Api.Answer answer) {
     return JsonValue.parse(answer.body().text("error_message")).text("faultstring");
   }
+
+  @Test
+  void holdsTenThousandNodes() throws Exception {
+    for (int i = 0; i < 10_000; i++) {
+      assertThat(api.send("POST", "/v1/nodes", "{'driver':'ipmi'}").status()).isEqualTo(201);
+    }
+    assertThat(fault(api.send("POST", "/v1/nodes", "{'driver':'ipmi'}")))
+        .contains("at most 10000 nodes");
+  }
 }

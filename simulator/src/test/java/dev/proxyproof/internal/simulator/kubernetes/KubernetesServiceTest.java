@@ -348,4 +348,15 @@ class KubernetesServiceTest {
     return Base64.getEncoder()
         .encodeToString(Pem.write("CERTIFICATE REQUEST", der).getBytes(UTF_8));
   }
+
+  @Test
+  void holdsTenThousandObjectsOfAKind() throws Exception {
+    for (int i = 0; i < 10_000; i++) {
+      api.send("POST", NODES, "{'metadata':{'name':'n" + i + "'}}");
+    }
+    Api.Answer refused = api.send("POST", NODES, "{'metadata':{'name':'more'}}");
+    assertThat(api.get(NODES + "/n9999").status()).isEqualTo(200);
+    assertThat(refused.status()).isEqualTo(403);
+    assertThat(refused.body().text("message")).contains("at most 10000 nodes");
+  }
 }

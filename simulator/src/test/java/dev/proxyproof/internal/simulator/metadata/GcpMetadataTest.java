@@ -154,6 +154,8 @@ class GcpMetadataTest extends CloudTestBase {
     assertThat(read(path).text()).isEqualTo("value");
     assertThat(put("instance/guest-attributes/alone").status()).isEqualTo(400);
     assertThat(send(Request.of("DELETE", ROOT + path, FLAVOR)).status()).isEqualTo(200);
+    Request large = Request.of("PUT", ROOT + path, FLAVOR).withBody(new byte[(256 << 10) + 1]);
+    assertThat(send(large).status()).isEqualTo(413);
     assertThat(read(path).status()).isEqualTo(404);
     for (int i = 0; i <= 64; i++) {
       assertThat(put(path + i).status()).isEqualTo(i < 64 ? 200 : 400);

@@ -18,4 +18,9 @@ class TimesTest {
       assertThat(Times.parse(HttpDate.of(time))).isEqualTo(time);
     }
   }
+
+  @Test
+  void aLongHeaderHoldsNoTime() {
+    assertThat(Times.parse("Tue, 01 Jan 2030 00:00:00 GMT".repeat(3))).isNull();
+  }
 }
