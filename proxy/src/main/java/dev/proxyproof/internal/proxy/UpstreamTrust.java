@@ -2,11 +2,11 @@ package dev.proxyproof.internal.proxy;
 
 import dev.proxyproof.internal.config.Content;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.tls.Roots;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +14,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Verifies real servers against the JVM's roots and {@code proxy.upstreamCa}. */
@@ -43,29 +41,16 @@ final class UpstreamTrust {
   private synchronized SSLContext context() throws IOException, GeneralSecurityException {
     if (context == null) {
       List<java.security.cert.Certificate> roots =
-          new ArrayList<>(List.of(managerFor(null).getAcceptedIssuers()));
+          new ArrayList<>(List.of(Roots.manager(null).getAcceptedIssuers()));
       Content own = setup.proxy().upstreamCa();
       if (own != null) {
         InputStream pem = new ByteArrayInputStream(own.bytes(setup.expand()));
         roots.addAll(CertificateFactory.getInstance("X.509").generateCertificates(pem));
       }
-      KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-      store.load(null, null);
-      for (int i = 0; i < roots.size(); i++) {
-        store.setCertificateEntry("root" + i, roots.get(i));
-      }
       SSLContext made = SSLContext.getInstance("TLS");
-      made.init(null, new TrustManager[] {managerFor(store)}, null);
+      made.init(null, new TrustManager[] {Roots.manager(Roots.store(roots))}, null);
       context = made;
     }
     return context;
-  }
-
-  private static X509TrustManager managerFor(@Nullable KeyStore roots)
-      throws GeneralSecurityException {
-    TrustManagerFactory factory =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    factory.init(roots);
-    return (X509TrustManager) factory.getTrustManagers()[0];
   }
 }

@@ -36,6 +36,14 @@ public final class StateFiles {
     return Files.createDirectories(path, permissions(path, "rwx------"));
   }
 
+  /** Takes away what others may do, as after a copy that lost the permissions. */
+  public static void restrict(Path path) throws IOException {
+    if (isPosix(path)) {
+      String mode = Files.isDirectory(path) ? "rwx------" : "rw-------";
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(mode));
+    }
+  }
+
   /** What a folder holds; nothing when it is not there. */
   public static List<Path> children(Path folder) throws IOException {
     if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
@@ -97,10 +105,14 @@ public final class StateFiles {
   }
 
   private static FileAttribute<?>[] permissions(Path path, String mode) {
-    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+    return isPosix(path)
         ? new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))
         }
         : new FileAttribute<?>[0];
+  }
+
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 }

@@ -2,17 +2,16 @@ package dev.proxyproof.internal.container;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.lab.Bundled;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.Folder;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +51,7 @@ public final class LabImage {
     }
     try (Folder context = Folder.temporary()) {
       context.write("proxyproof.jar", jar);
-      RECIPE.forEach(name -> context.write(name, resource(name)));
+      RECIPE.forEach(name -> context.write(name, Bundled.bytes(LabImage.class, name)));
       try {
         engine.build(image, context.get(), Map.of("BASE_IMAGE", base));
       } catch (RuntimeException e) {
@@ -90,20 +89,8 @@ public final class LabImage {
   }
 
   private static String digest(byte[] jar, String base) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(jar);
-      return HexFormat.of().formatHex(digest.digest(base.getBytes(UTF_8)), 0, 8);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
-    }
-  }
-
-  private static byte[] resource(String name) {
-    try (InputStream in = Objects.requireNonNull(LabImage.class.getResourceAsStream(name), name)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    MessageDigest digest = Digests.named("SHA-256");
+    digest.update(jar);
+    return HexFormat.of().formatHex(digest.digest(base.getBytes(UTF_8)), 0, 8);
   }
 }

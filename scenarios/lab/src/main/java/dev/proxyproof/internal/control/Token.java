@@ -3,8 +3,8 @@ package dev.proxyproof.internal.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.config.BadInput;
+import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.simulator.StateFiles;
-import dev.proxyproof.internal.state.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +48,7 @@ public final class Token implements AutoCloseable {
     try {
       StateFiles.write(file(labId), secret.getBytes(UTF_8));
     } catch (IOException e) {
-      throw Disk.unwritable(file(labId), e);
+      throw CannotRun.unwritable(file(labId), e);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.lab.CannotRun;
-import java.io.ByteArrayOutputStream;
+import dev.proxyproof.internal.tls.Roots;
 import java.io.File;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -12,7 +12,6 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +24,7 @@ public record Trusted(List<X509Certificate> roots) {
 
   public KeyStore store() {
     try {
-      KeyStore store = KeyStore.getInstance("JKS");
-      store.load(null, null);
-      for (X509Certificate root : roots) {
-        store.setCertificateEntry("root-" + store.size(), root);
-      }
-      return store;
+      return Roots.store(roots);
     } catch (GeneralSecurityException | IOException e) {
       throw broken(e);
     }
@@ -39,9 +33,7 @@ public record Trusted(List<X509Certificate> roots) {
   /** A JKS file, which opens without a password. */
   byte[] file() {
     try {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      store().store(bytes, new char[0]);
-      return bytes.toByteArray();
+      return Roots.file(roots, "");
     } catch (GeneralSecurityException | IOException e) {
       throw broken(e);
     }
@@ -75,10 +67,7 @@ public record Trusted(List<X509Certificate> roots) {
 
   private static X509TrustManager manager(@Nullable KeyStore store) {
     try {
-      TrustManagerFactory factory =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      factory.init(store);
-      return (X509TrustManager) factory.getTrustManagers()[0];
+      return Roots.manager(store);
     } catch (GeneralSecurityException e) {
       throw broken(e);
     }

@@ -1,13 +1,9 @@
 package dev.proxyproof.internal.explain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proxyproof.internal.config.Binder;
 import dev.proxyproof.internal.config.Key;
 import dev.proxyproof.internal.journal.Attempt;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.proxyproof.internal.lab.Bundled;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -36,12 +32,7 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
   }
 
   private static List<Client> load() {
-    try (InputStream in =
-        Objects.requireNonNull(Clients.class.getResourceAsStream("clients.yaml"))) {
-      return Binder.bind(new String(in.readAllBytes(), UTF_8), Clients.class).clients();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Binder.bind(Bundled.text(Clients.class, "clients.yaml"), Clients.class).clients();
   }
 
   static @Nullable Guess behind(Attempt attempt, Evidence evidence) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One Ignition process: the fetch stage, or a later one that reads the remote files. */
 final class Boot implements ConfigChain.Follower {
   private final Downloader downloader;
-  private final Instance instance;
+  private final MetadataClient metadata;
   private final ObjectStores stores;
   private final Consumer<String> log;
   private final Map<GoUrl, List<X509Certificate>> bundles;
@@ -38,15 +38,15 @@ final class Boot implements ConfigChain.Follower {
     this.downloader = downloader;
     this.bundles = bundles;
     this.log = log;
-    instance = new Instance(provider, downloader);
-    stores = new ObjectStores(downloader, instance);
+    metadata = new MetadataClient(provider, downloader);
+    stores = new ObjectStores(downloader, metadata);
   }
 
   /** Starts from a config on the machine or else from the user data, and gives the final config. */
   IgnitionConfig fetchConfig(byte @Nullable [] local)
       throws IOException, FetchFailure, InterruptedException {
-    instance.init();
-    byte[] first = local != null ? local : instance.userData();
+    metadata.init();
+    byte[] first = local != null ? local : metadata.userData();
     if (first.length == 0) {
       log.accept("there is no config; set cloud.userData or run.ignition.config");
       return IgnitionConfig.EMPTY;
@@ -56,7 +56,7 @@ final class Boot implements ConfigChain.Follower {
   }
 
   void fetchFiles(IgnitionConfig config) throws IOException, FetchFailure, InterruptedException {
-    instance.init();
+    metadata.init();
     apply(config);
     for (IgnitionResource file : config.files()) {
       file.copy(() -> open(file), OutputStream.nullOutputStream());

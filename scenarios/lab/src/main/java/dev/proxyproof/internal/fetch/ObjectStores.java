@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The clouds' storage clients, as Ignition drives them. */
-record ObjectStores(Downloader downloader, Instance instance) {
+record ObjectStores(Downloader downloader, MetadataClient metadata) {
   private static final int PART_BYTES = 5 << 20;
   private static final int STORAGE_TRIES = 4;
 
@@ -34,24 +34,24 @@ record ObjectStores(Downloader downloader, Instance instance) {
     String region =
         address.accessPointRegion() != null ? address.accessPointRegion() : region(address);
     return new Parts(
-        address.object(downloader.release(), region), region, instance.awsCredentials());
+        address.object(downloader.release(), region), region, metadata.awsCredentials());
   }
 
   InputStream google(GoUrl url) throws IOException, FetchFailure, InterruptedException {
     Headers identity =
-        instance.isOn(CloudSettings.Provider.GCP) ? instance.storageAuthorization() : null;
+        metadata.isOn(CloudSettings.Provider.GCP) ? metadata.storageAuthorization() : null;
     GoUrl object = GoUrl.https("storage.googleapis.com", "/" + url.authority() + url.path(), "");
     return fromStorage(object, Objects.requireNonNullElse(identity, Headers.NONE));
   }
 
   /** Null when Azure's client does not apply or fails, and Ignition's own takes over. */
   @Nullable InputStream azure(GoUrl url) throws IOException, InterruptedException {
-    if (!instance.isOn(CloudSettings.Provider.AZURE)
+    if (!metadata.isOn(CloudSettings.Provider.AZURE)
         || !downloader.release().hasAzureClient()
         || !url.host().endsWith(".blob.core.windows.net")) {
       return null;
     }
-    Headers identity = instance.storageAuthorization();
+    Headers identity = metadata.storageAuthorization();
     try {
       return identity == null
           ? null
@@ -68,7 +68,7 @@ record ObjectStores(Downloader downloader, Instance instance) {
   }
 
   private String region(S3Address address) throws IOException, FetchFailure, InterruptedException {
-    GoUrl url = address.regionLookUp(downloader.release(), instance.awsRegion());
+    GoUrl url = address.regionLookUp(downloader.release(), metadata.awsRegion());
     try (ReplyStream reply =
         downloader.send(
             downloader.forS3(downloader.routes()::s3Region), "HEAD", url, sdkHeaders())) {

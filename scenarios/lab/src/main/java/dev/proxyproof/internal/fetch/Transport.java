@@ -4,10 +4,10 @@ import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.ignition.GoUrl;
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.tls.Roots;
 import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
@@ -16,7 +16,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one request by a given route, as Go's HTTP transport does. */
@@ -134,15 +134,9 @@ final class Transport {
   private SSLContext tls() throws IOException {
     if (tls == null) {
       try {
-        KeyStore store = KeyStore.getInstance("JKS");
-        store.load(null, null);
-        for (X509Certificate root : roots) {
-          store.setCertificateEntry(Integer.toString(store.size()), root);
-        }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
+        TrustManager[] trust = {Roots.manager(Roots.store(roots))};
         tls = SSLContext.getInstance("TLS");
-        tls.init(null, trust.getTrustManagers(), null);
+        tls.init(null, trust, null);
       } catch (GeneralSecurityException e) {
         throw new CannotRun("this JVM cannot make a TLS client (" + e + "); use another", e);
       }

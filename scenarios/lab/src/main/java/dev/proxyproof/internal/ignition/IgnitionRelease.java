@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 
 /** An Ignition 2.x release, and the behaviour that depends on it. */
 public record IgnitionRelease(int minor, int patch) {
-  public static final IgnitionRelease NEWEST = new IgnitionRelease(26, 0);
+  static final IgnitionRelease NEWEST = new IgnitionRelease(26, 0);
 
   /** Reads {@code 2.14}, {@code 2.14.0} or {@code v2.14.0}. */
   public static IgnitionRelease parse(String text) {

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.ignition;
 
 import dev.proxyproof.internal.config.Place;
 import dev.proxyproof.internal.config.TextFiles;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestOutputStream;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ public record IgnitionResource(
     return Objects.requireNonNull(source);
   }
 
-  public boolean isInline() {
+  boolean isInline() {
     return url().scheme().equals("data");
   }
 
@@ -96,13 +96,7 @@ public record IgnitionResource(
   }
 
   private @Nullable MessageDigest digest() {
-    try {
-      return hash == null
-          ? null
-          : MessageDigest.getInstance(hash.startsWith("sha256") ? "SHA-256" : "SHA-512");
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException(e);
-    }
+    return hash == null ? null : Digests.named(hash.startsWith("sha256") ? "SHA-256" : "SHA-512");
   }
 
   /** Field by field, so a parent's hash outlives a child's new source, as it does in Ignition. */

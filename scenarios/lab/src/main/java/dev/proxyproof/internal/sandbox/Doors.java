@@ -119,9 +119,10 @@ final class Doors implements AutoCloseable {
     for (int port : ports) {
       open(direct, Network.at(Namespace.kernelHasIpv6() ? "::" : "0.0.0.0", port));
     }
-    Unserved.divert(network.near, ports, shape.proxy());
+    UnservedPorts.divert(network.near, ports, shape.proxy());
     unserved =
-        resources.add(Sweeper.every(Duration.ofMillis(500), dials, new Unserved(network, dials)));
+        resources.add(
+            Sweeper.every(Duration.ofMillis(500), dials, new UnservedPorts(network, dials)));
     blindSpots.add("the port of some direct traffic other than TCP to " + ports + ", as " + lack);
   }
 

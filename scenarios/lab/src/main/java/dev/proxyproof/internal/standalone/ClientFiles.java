@@ -2,8 +2,8 @@ package dev.proxyproof.internal.standalone;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
-import dev.proxyproof.internal.state.Disk;
 import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ final class ClientFiles {
         Files.move(fresh, Path.of(file.getKey()), StandardCopyOption.ATOMIC_MOVE);
       }
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
     return files;
   }
@@ -82,7 +82,7 @@ final class ClientFiles {
         }
       }
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
   }
 

@@ -15,7 +15,6 @@ import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.InstallSettings;
 import dev.proxyproof.internal.scenario.Scenario;
-import dev.proxyproof.internal.state.Disk;
 import dev.proxyproof.internal.state.StateFolder;
 import dev.proxyproof.internal.state.StoredJournal;
 import dev.proxyproof.internal.verdict.Scope;
@@ -157,7 +156,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
       try {
         Files.move(out.resolve(Outputs.JOURNAL), kept, StandardCopyOption.REPLACE_EXISTING);
       } catch (IOException e) {
-        throw Disk.unwritable(kept, e);
+        throw CannotRun.unwritable(kept, e);
       }
     }
   }
@@ -174,7 +173,7 @@ public final class StandaloneLab implements Controlled, AutoCloseable {
     try {
       state.names().add(name);
     } catch (IOException e) {
-      fail(Disk.unwritable(state.folder(), e));
+      fail(CannotRun.unwritable(state.folder(), e));
     }
   }
 

@@ -74,7 +74,7 @@ public final class StateFolder implements AutoCloseable {
       throw damaged(folder, e.getMessage());
     }
     for (String secret : List.of(KEYS, LAB_CA, CORPORATE_CA, TOKEN, SIMULATORS)) {
-      Disk.restrict(folder.resolve(secret));
+      StateFiles.restrict(folder.resolve(secret));
     }
   }
 
@@ -105,7 +105,7 @@ public final class StateFolder implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
   }
 
@@ -272,7 +272,7 @@ public final class StateFolder implements AutoCloseable {
       journal =
           new StoredJournal(Files.createDirectory(folder.resolve(JOURNALS).resolve(next)), lasting);
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
   }
 
@@ -282,7 +282,7 @@ public final class StateFolder implements AutoCloseable {
         names) {
       journal.close();
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
   }
 }

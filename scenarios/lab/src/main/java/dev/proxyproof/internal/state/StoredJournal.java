@@ -106,7 +106,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
         part.out().flush();
       }
     } catch (IOException e) {
-      failure = Disk.unwritable(folder, e);
+      failure = CannotRun.unwritable(folder, e);
     }
     if (failure != null) {
       throw failure;
@@ -138,7 +138,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
       replay(0, lastSeq(), new EntryWriter(past));
       past.flush();
     } catch (IOException | UncheckedIOException e) {
-      failure = Disk.unwritable(file, e);
+      failure = CannotRun.unwritable(file, e);
       throw failure;
     }
   }
@@ -159,7 +159,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
         line.writeTo(copy.out());
       }
     } catch (IOException e) {
-      failure = Disk.unwritable(place, e);
+      failure = CannotRun.unwritable(place, e);
       throw failure;
     }
   }
@@ -197,7 +197,7 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
         }
       }
     } catch (IOException e) {
-      throw Disk.unwritable(folder, e);
+      throw CannotRun.unwritable(folder, e);
     }
   }
 }

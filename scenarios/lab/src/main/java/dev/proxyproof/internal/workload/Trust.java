@@ -6,15 +6,12 @@ import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.tls.Pem;
-import java.io.ByteArrayOutputStream;
+import dev.proxyproof.internal.tls.Roots;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 
 /** The certificates that a workload trusts under {@code run.trust}, in the forms it may need. */
 public final class Trust {
@@ -58,17 +55,9 @@ public final class Trust {
     return text.toString().getBytes(UTF_8);
   }
 
-  /** JKS, since every JVM reads its certificates without a password. */
   static byte[] store(List<X509Certificate> roots) {
     try {
-      KeyStore store = KeyStore.getInstance("JKS");
-      store.load(null, null);
-      for (X509Certificate root : roots) {
-        store.setCertificateEntry("root-" + store.size(), root);
-      }
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      store.store(bytes, "changeit".toCharArray());
-      return bytes.toByteArray();
+      return Roots.file(roots, "changeit");
     } catch (GeneralSecurityException | IOException e) {
       throw new CannotRun("this JVM cannot write a JKS trust store (" + e + "); use another", e);
     }
@@ -76,9 +65,7 @@ public final class Trust {
 
   private static List<X509Certificate> publicRoots() {
     try {
-      TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-      factory.init((KeyStore) null);
-      return List.of(((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers());
+      return List.of(Roots.manager(null).getAcceptedIssuers());
     } catch (GeneralSecurityException e) {
       throw new CannotRun("this JVM's trust store is unreadable (" + e + "); repair it", e);
     }

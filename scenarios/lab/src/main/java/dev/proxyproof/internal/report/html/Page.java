@@ -2,16 +2,12 @@ package dev.proxyproof.internal.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.lab.Bundled;
+import dev.proxyproof.internal.simulator.wire.Digests;
 import dev.proxyproof.internal.verdict.Finding;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The HTML around the data, with the style and the scripts inlined. */
 final class Page {
@@ -88,20 +84,12 @@ final class Page {
   }
 
   private static String hash(String text) {
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
-      return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    byte[] digest = Digests.named("SHA-256").digest(text.getBytes(UTF_8));
+    return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
   }
 
   /** A browser hashes the text after it has dropped carriage returns. */
   private static String resource(String name) {
-    try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8).replace("\r", "");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Bundled.text(Page.class, name).replace("\r", "");
   }
 }

@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What Ignition asks of the cloud that it boots in. */
-final class Instance {
+final class MetadataClient {
   private static final String AWS_TOKEN = "X-Aws-Ec2-Metadata-Token";
   private static final String AWS_ROLES = "/latest/meta-data/iam/security-credentials/";
   private static final int SDK_TRIES = 3;
@@ -32,7 +32,7 @@ final class Instance {
   private Headers sdkSession = Headers.NONE;
   private @Nullable Credentials credentials;
 
-  Instance(CloudSettings.Provider provider, Downloader downloader) {
+  MetadataClient(CloudSettings.Provider provider, Downloader downloader) {
     this.provider = provider;
     this.downloader = downloader;
   }

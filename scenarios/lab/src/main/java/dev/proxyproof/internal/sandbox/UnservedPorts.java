@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * are routed through the gateway. For all else the kernel asks on the link who has the address,
  * nobody answers, and the question stays in its neighbour table.
  */
-final class Unserved implements Sweeper.Sweep {
+final class UnservedPorts implements Sweeper.Sweep {
   private static final String CONNECTED = "01";
   private static final String SYN_SENT = "02";
   private static final String REMEDY =
@@ -36,7 +36,7 @@ final class Unserved implements Sweeper.Sweep {
 
   private boolean reportedLoss;
 
-  Unserved(Network network, Dials dials) {
+  UnservedPorts(Network network, Dials dials) {
     near = network.near;
     far = network.far;
     this.dials = dials;
