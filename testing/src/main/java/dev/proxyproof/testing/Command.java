@@ -74,6 +74,16 @@ public final class Command {
     }
   }
 
+  /** The standard output of a program that must succeed. */
+  public String output() throws IOException, InterruptedException {
+    Result result = run();
+    if (result.exit() != 0) {
+      throw new AssertionError(
+          builder.command() + " exited with " + result.exit() + "\n" + result.out() + result.err());
+    }
+    return result.out();
+  }
+
   private static String text(Path file) throws IOException {
     return new String(Files.readAllBytes(file), UTF_8);
   }

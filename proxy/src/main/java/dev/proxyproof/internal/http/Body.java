@@ -32,14 +32,25 @@ public record Body(long length, Source source) {
   public static Body of(Path file, long offset, long length) {
     return new Body(
         length,
+        out ->
+            of(Files.newInputStream(file), file.toString(), offset, length).source().writeTo(out));
+  }
+
+  /**
+   * Part of an open stream, which writing the body closes. The name is for the error if it is
+   * short.
+   */
+  public static Body of(InputStream in, String name, long offset, long length) {
+    return new Body(
+        length,
         out -> {
-          try (InputStream in = Files.newInputStream(file)) {
+          try (in) {
             in.skipNBytes(offset);
             byte[] buffer = new byte[(int) Math.min(length, 64 << 10)];
             for (long left = length; left > 0; ) {
               int count = in.read(buffer, 0, (int) Math.min(left, buffer.length));
               if (count < 0) {
-                throw new EOFException(file + " has become shorter");
+                throw new EOFException(name + " has become shorter");
               }
               out.write(buffer, 0, count);
               left -= count;

@@ -51,4 +51,9 @@ public record Attempt(
   public boolean has(Cause cause) {
     return Words.of(cause).equals(detail(Detail.CAUSE));
   }
+
+  /** Whether a simulator or an upstream stood behind it. */
+  public boolean isAnswered() {
+    return outcome == Outcome.SERVED || outcome == Outcome.FORWARDED;
+  }
 }

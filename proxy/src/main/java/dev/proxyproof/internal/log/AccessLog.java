@@ -6,7 +6,6 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -47,17 +46,13 @@ public final class AccessLog extends Transactions {
             field(attempt.method()),
             field(Objects.requireNonNullElse(url(attempt), "error:invalid-request")),
             field(attempt.detail(Detail.USER)),
-            reachedOrigin(attempt)
+            attempt.isAnswered()
                 ? "HIER_DIRECT/"
                     + field(
                         Objects.requireNonNullElse(attempt.detail(Detail.ADDRESS), attempt.host()))
                 : "HIER_NONE/-",
             field(type == null ? null : type.split(";", 2)[0].strip())));
     out.write('\n');
-  }
-
-  private static boolean reachedOrigin(Attempt attempt) {
-    return attempt.outcome() == Outcome.SERVED || attempt.outcome() == Outcome.FORWARDED;
   }
 
   private static String tag(Attempt attempt) {

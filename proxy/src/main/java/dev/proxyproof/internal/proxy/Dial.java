@@ -1,6 +1,11 @@
 package dev.proxyproof.internal.proxy;
 
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
 import java.util.List;
 
 /**
@@ -9,4 +14,15 @@ import java.util.List;
  * @param target the name behind the address, or the address itself
  * @param stack the calling frames, where the placement has them
  */
-public record Dial(Endpoint target, String address, List<String> stack) {}
+public record Dial(Endpoint target, String address, List<String> stack) {
+  /** The entry of a direct attempt that reached no listener. */
+  public Draft draft(String protocol, Outcome outcome, String reason) {
+    return new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
+        .target(target)
+        .outcome(outcome)
+        .reason(reason)
+        .stack(stack)
+        .detail(Detail.PROTOCOL, protocol)
+        .detail(Detail.ADDRESS, address);
+  }
+}

@@ -1,14 +1,10 @@
 package dev.proxyproof.internal.proxy;
 
 import dev.proxyproof.internal.fault.Faults;
-import dev.proxyproof.internal.journal.Attempt;
-import dev.proxyproof.internal.journal.Detail;
-import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.NettyDefaults;
 import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
-import dev.proxyproof.journal.Route;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
@@ -155,14 +151,8 @@ public final class Engine implements AutoCloseable {
     setup
         .journal()
         .append(
-            new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
-                .target(dial.target())
-                .outcome(Outcome.BLOCKED)
-                .reason("the lab delivers no datagrams")
-                .clientAddress(clientAddress)
-                .stack(dial.stack())
-                .detail(Detail.PROTOCOL, "udp")
-                .detail(Detail.ADDRESS, dial.address()));
+            dial.draft("udp", Outcome.BLOCKED, "the lab delivers no datagrams")
+                .clientAddress(clientAddress));
     connections.arrived();
   }
 

@@ -35,8 +35,12 @@ public record Run(int exit, String out, String err, Path folder) {
 
   /** Each finding of a severity, as its code and then its host, if it has one. */
   public List<String> findings(String severity) throws IOException {
+    return findings(verdict(), severity);
+  }
+
+  public static List<String> findings(JsonNode verdict, String severity) {
     List<String> found = new ArrayList<>();
-    for (JsonNode finding : verdict().path("findings")) {
+    for (JsonNode finding : verdict.path("findings")) {
       if (finding.path("severity").asText().equals(severity)) {
         found.add((finding.path("code").asText() + " " + finding.path("host").asText("")).strip());
       }

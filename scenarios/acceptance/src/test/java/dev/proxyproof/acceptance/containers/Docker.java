@@ -41,8 +41,6 @@ final class Docker {
 
   /** Runs {@code docker}, which must succeed, and gives its output. */
   static String run(Object... words) throws Exception {
-    Command.Result result = Command.of("docker").and(words).run();
-    assertThat(result.exit()).as(result.out() + result.err()).isZero();
-    return result.out().strip();
+    return Command.of("docker").and(words).output().strip();
   }
 }

@@ -46,7 +46,7 @@ record Daemon(Process process, BufferedReader output, int port, Path out) implem
     Files.writeString(out.resolve("hosts"), "127.0.0.1 origin.test denied.test\n");
     Files.writeString(
         out.resolve("users"),
-        "ci:" + Fixtures.succeed(Command.of(Needs.program("openssl"), "passwd", "-apr1", "p@ss")));
+        "ci:" + Command.of(Needs.program("openssl"), "passwd", "-apr1", "p@ss").output());
     Files.writeString(
         out.resolve("squid.conf"),
         Files.readString(Fixtures.scripts().resolve("compare/squid.conf"))

@@ -1,7 +1,5 @@
 package dev.proxyproof.acceptance.proxy;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
@@ -67,18 +65,11 @@ final class Fixtures {
           -addext subjectAltName=DNS:$1.test -keyout $1.key -out $1.pem &&
         "$0" pkcs12 -export -in $1.pem -inkey $1.key -passout pass:$1 -out $1.p12
         """;
-    succeed(Command.of("sh", "-c", script, Needs.program("openssl"), name).in(dir));
+    Command.of("sh", "-c", script, Needs.program("openssl"), name).in(dir).output();
   }
 
   /** A field's values, from the entries that have it. */
   static List<String> values(List<JsonNode> entries, String field) {
     return entries.stream().filter(e -> e.has(field)).map(e -> e.get(field).asText()).toList();
-  }
-
-  /** The output of a command that must succeed. */
-  static String succeed(Command command) throws Exception {
-    Command.Result result = command.run();
-    assertThat(result.exit()).as(result.out() + result.err()).isZero();
-    return result.out();
   }
 }

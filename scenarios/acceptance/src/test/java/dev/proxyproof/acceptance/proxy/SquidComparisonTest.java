@@ -64,7 +64,7 @@ class SquidComparisonTest {
     Needs.program("curl");
     Needs.program("wget");
     Files.writeString(dir.resolve("upload"), "0123456789".repeat(20_000));
-    Fixtures.succeed(Command.of(Needs.program("go"), "build", "-o", "fetch", script("go")).in(dir));
+    Command.of(Needs.program("go"), "build", "-o", "fetch", script("go")).in(dir).output();
     try (Origin origin = new Origin(dir);
         Daemon theirs = Daemon.squid(dir);
         Daemon ours = Daemon.lab(dir, SCENARIO)) {
@@ -152,8 +152,7 @@ class SquidComparisonTest {
     Map<String, List<String>> printed = new HashMap<>();
     Map<String, List<Origin.Seen>> sent = new HashMap<>();
     for (String client : clients()) {
-      printed.put(
-          client, Fixtures.succeed(command(client).in(dir)).lines().map(String::strip).toList());
+      printed.put(client, command(client).in(dir).output().lines().map(String::strip).toList());
       sent.put(client, origin.take());
     }
     proxy.stop();

@@ -65,9 +65,7 @@ final class Host implements AutoCloseable {
 
   /** Runs a script that must succeed, and gives its output. */
   String sh(String script) throws IOException, InterruptedException {
-    Command.Result result = command("timeout", 60, "bash", "-ec", script).run();
-    assertThat(result.exit()).as("%s%n%s%s", script, result.out(), result.err()).isZero();
-    return result.out();
+    return command("timeout", 60, "bash", "-ec", script).output();
   }
 
   /** Plugs another host's eth0 into this one's bridge {@code lan}, as number n in both families. */

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -59,13 +59,7 @@ final class Served implements AutoCloseable {
 
   /** Each error in the verdict so far, as its code and then its host, if it has one. */
   List<String> errors(String query) throws IOException, InterruptedException {
-    List<String> found = new ArrayList<>();
-    for (JsonNode finding : json("verdict" + query).path("findings")) {
-      if (finding.path("severity").asText().equals("error")) {
-        found.add((finding.path("code").asText() + " " + finding.path("host").asText("")).strip());
-      }
-    }
-    return found;
+    return Run.findings(json("verdict" + query), "error");
   }
 
   /** Runs {@code verify --lab} on {@code scenario.yaml}. */

@@ -1,13 +1,9 @@
 package dev.proxyproof.internal.agent;
 
-import dev.proxyproof.internal.journal.Attempt;
-import dev.proxyproof.internal.journal.Detail;
-import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.proxy.Dial;
 import dev.proxyproof.internal.proxy.Door;
 import dev.proxyproof.journal.Outcome;
-import dev.proxyproof.journal.Route;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -77,15 +73,7 @@ final class Switchboard {
 
   /** Records a direct attempt that reached no listener. */
   void record(Dial dial, Outcome outcome, String reason) {
-    lab.journal()
-        .append(
-            new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
-                .target(dial.target())
-                .stack(dial.stack())
-                .outcome(outcome)
-                .reason(reason)
-                .detail(Detail.PROTOCOL, "tcp")
-                .detail(Detail.ADDRESS, dial.address()));
+    lab.journal().append(dial.draft("tcp", outcome, reason));
   }
 
   private synchronized @Nullable Dial accepted(Line line) {

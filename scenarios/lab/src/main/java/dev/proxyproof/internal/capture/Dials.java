@@ -1,8 +1,5 @@
 package dev.proxyproof.internal.capture;
 
-import dev.proxyproof.internal.journal.Attempt;
-import dev.proxyproof.internal.journal.Detail;
-import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Vantage;
@@ -11,7 +8,6 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.proxy.Dial;
 import dev.proxyproof.internal.proxy.Door;
 import dev.proxyproof.journal.Outcome;
-import dev.proxyproof.journal.Route;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -61,15 +57,7 @@ public final class Dials implements Door.Destinations {
   }
 
   private void blocked(Dial dial, String protocol, @Nullable String client, String reason) {
-    lab.journal()
-        .append(
-            new Draft(Attempt.Kind.CONNECTION, Route.DIRECT)
-                .target(dial.target())
-                .outcome(Outcome.BLOCKED)
-                .reason(reason)
-                .clientAddress(client)
-                .detail(Detail.PROTOCOL, protocol)
-                .detail(Detail.ADDRESS, dial.address()));
+    lab.journal().append(dial.draft(protocol, Outcome.BLOCKED, reason).clientAddress(client));
   }
 
   /** Fails the verdict, since traffic went where it could not be named in full. */

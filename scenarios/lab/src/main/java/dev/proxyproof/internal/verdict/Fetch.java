@@ -47,7 +47,7 @@ public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending end
 
   /** Whether a simulator or an upstream stood behind it. */
   boolean isAnswered() {
-    return attempt.outcome() == Outcome.SERVED || attempt.outcome() == Outcome.FORWARDED;
+    return attempt.isAnswered();
   }
 
   /** Whether it satisfies a rule that asks for nothing special. */

@@ -156,8 +156,6 @@ class SshKeyChecksTest {
   }
 
   private String keygen(Object... arguments) throws Exception {
-    Command.Result result = Command.of(Needs.program("ssh-keygen")).and(arguments).in(dir).run();
-    assertThat(result.exit()).as(result.err()).isZero();
-    return result.out();
+    return Command.of(Needs.program("ssh-keygen")).and(arguments).in(dir).output();
   }
 }

@@ -3,7 +3,6 @@ package dev.proxyproof.internal.simulator.s3;
 import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.simulator.wire.Span;
 import java.io.ByteArrayInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -46,22 +45,7 @@ final class Blob {
    * and the JDK's cleaner does so for a body that is never written.
    */
   Body body(Span span) throws IOException {
-    InputStream opened = open();
-    return new Body(
-        span.length(),
-        out -> {
-          try (InputStream in = opened) {
-            in.skipNBytes(span.offset());
-            byte[] buffer = new byte[(int) Math.min(span.length(), 64 << 10)];
-            for (long left = span.length(); left > 0; left -= buffer.length) {
-              int count = (int) Math.min(left, buffer.length);
-              if (in.readNBytes(buffer, 0, count) < count) {
-                throw new EOFException("the object's file has become shorter");
-              }
-              out.write(buffer, 0, count);
-            }
-          }
-        });
+    return Body.of(open(), "the object's file", span.offset(), span.length());
   }
 
   /** The stream goes on giving these bytes after the object was replaced or deleted. */
