@@ -147,6 +147,9 @@
           <systemPropertyVariables>
             <proxyproof.jar>${root}/scenarios/jar/target/proxyproof.jar</proxyproof.jar>
           </systemPropertyVariables>
+          <environmentVariables>
+            <PROXYPROOF_TEST_AWAIT>${root}/.tools/installing</PROXYPROOF_TEST_AWAIT>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>

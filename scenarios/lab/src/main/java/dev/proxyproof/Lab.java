@@ -6,6 +6,7 @@ import dev.proxyproof.internal.embed.EmbeddedLab;
 import dev.proxyproof.internal.embed.Recipe;
 import dev.proxyproof.internal.embed.Snapshot;
 import dev.proxyproof.internal.embed.Tenancy;
+import dev.proxyproof.internal.proxy.Preload;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import dev.proxyproof.journal.Route;
 import java.net.InetSocketAddress;
@@ -64,6 +65,7 @@ public final class Lab implements Observed, AutoCloseable {
 
   /** {@return a builder whose scenario has every default} */
   public static Builder builder() {
+    Preload.begin();
     return new Builder();
   }
 

@@ -27,7 +27,7 @@ public final class Command {
 
   /** The packaged jar, run by this JVM's own {@code java}. */
   public static Command proxyproof(Object... arguments) {
-    return of(java(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar()).and(arguments);
+    return of(java()).and(ClassArchive.flags().toArray()).and("-jar", jar()).and(arguments);
   }
 
   public static String java() {

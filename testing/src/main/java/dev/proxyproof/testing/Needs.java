@@ -47,7 +47,7 @@ public final class Needs {
     return Path.of(System.getProperty("proxyproof.root"));
   }
 
-  private static boolean isSealed() {
+  static boolean isSealed() {
     String outer = System.getenv("PROXYPROOF_OUTER_NETNS");
     try {
       return outer != null

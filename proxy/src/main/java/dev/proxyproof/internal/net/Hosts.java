@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.net;
 
 import io.netty.util.NetUtil;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
@@ -52,7 +53,9 @@ public final class Hosts {
   }
 
   public static String text(InetAddress address) {
-    return NetUtil.bytesToIpAddress(address.getAddress());
+    return address instanceof Inet4Address
+        ? address.getHostAddress()
+        : NetUtil.bytesToIpAddress(address.getAddress());
   }
 
   /** The address that a host spells, or null for a name. */

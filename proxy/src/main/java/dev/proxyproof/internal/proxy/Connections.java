@@ -39,6 +39,10 @@ final class Connections {
     return idPrefix + arrivals.incrementAndGet();
   }
 
+  int count() {
+    return links.size();
+  }
+
   void add(Link link) {
     links.add(link);
     link.channel.closeFuture().addListener(closed -> links.remove(link));

@@ -104,7 +104,7 @@ final class Dialer {
   }
 
   private void attempt(Queue<InetAddress> addresses, int port, Promise<Channel> connected) {
-    Channel channel = Transport.socket();
+    Channel channel = Transport.socket(addresses.element());
     // Several addresses share the time, so that a dead one does not use it all.
     channel
         .config()

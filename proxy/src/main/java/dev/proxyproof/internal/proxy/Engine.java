@@ -2,7 +2,6 @@ package dev.proxyproof.internal.proxy;
 
 import dev.proxyproof.internal.fault.Faults;
 import dev.proxyproof.internal.journal.Entry;
-import dev.proxyproof.internal.net.NettyDefaults;
 import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
 import io.netty.bootstrap.ServerBootstrap;
@@ -38,9 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns the event loops, the listeners and their connections. */
 public final class Engine implements AutoCloseable {
-  static {
-    NettyDefaults.apply();
-  }
 
   private static final int LOOPS =
       Math.max(1, Math.min(4, Runtime.getRuntime().availableProcessors() / 2));
@@ -59,6 +55,7 @@ public final class Engine implements AutoCloseable {
 
   /** Makes the loops. It listens nowhere until told to. */
   public Engine(Setup setup) {
+    threads.add(Preload.await());
     this.setup = setup;
     faults = new Faults(setup.faults());
     upstreamTrust = new UpstreamTrust(setup);

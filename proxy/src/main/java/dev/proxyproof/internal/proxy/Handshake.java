@@ -18,6 +18,8 @@ import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.ExtendedSSLSession;
@@ -32,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 /** The server's side of one TLS handshake: picks the certificate and ALPN, and keeps the facts. */
 final class Handshake extends X509ExtendedKeyManager {
   private static final String ALIAS = "server";
+
+  /**
+   * As under the launcher. AES then has no help from the CPU, and ChaCha20 is three times as fast.
+   */
+  private static final boolean QUICK_COMPILER_ONLY =
+      System.getProperty("java.vm.info", "").contains("emulated-client");
 
   private final Link link;
   private final @Nullable Endpoint target;
@@ -65,6 +73,11 @@ final class Handshake extends X509ExtendedKeyManager {
     context.init(new KeyManager[] {this}, new TrustManager[0], null);
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(false);
+    if (QUICK_COMPILER_ONLY) {
+      String[] suites = engine.getEnabledCipherSuites();
+      Arrays.sort(suites, Comparator.comparing(suite -> !suite.contains("CHACHA20")));
+      engine.setEnabledCipherSuites(suites);
+    }
     engine.setHandshakeApplicationProtocolSelector((unused, protocols) -> negotiate(protocols));
     return engine;
   }

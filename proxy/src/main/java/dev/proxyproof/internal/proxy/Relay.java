@@ -3,6 +3,7 @@ package dev.proxyproof.internal.proxy;
 import dev.proxyproof.internal.journal.Entry;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandler;
@@ -14,6 +15,14 @@ import java.util.concurrent.TimeUnit;
 
 /** Copies bytes both ways, with back-pressure, and passes each side's end of input on. */
 final class Relay {
+  /**
+   * Large reads halve a download's cost. Only so many tunnels get them, which bounds the memory.
+   */
+  private static final int WIDE_TUNNELS = 12;
+
+  private static final AdaptiveRecvByteBufAllocator WIDE_READS =
+      new AdaptiveRecvByteBufAllocator(64, 2048, 1 << 20);
+
   private final Exchange exchange;
   private final Channel client;
   private final Channel upstream;
@@ -60,6 +69,9 @@ final class Relay {
       return;
     }
     upstream.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    if (exchange.link.engine.connections().count() <= WIDE_TUNNELS) {
+      upstream.config().setRecvByteBufAllocator(WIDE_READS);
+    }
     exchange.link.upstreams.disown(upstream);
     exchange.onEnd(
         () -> {
@@ -160,7 +172,12 @@ final class Relay {
       }
       if (queue.isEmpty() && inputEnded && !passedOn && !cutting) {
         passedOn = true;
-        Transport.shutdownOutput(peer, Relay.this::directionClosed);
+        if (directionsOpen == 1) {
+          // Closing says the same, with one call to the kernel less.
+          Transport.afterWrites(peer, Relay.this::directionClosed);
+        } else {
+          Transport.shutdownOutput(peer, Relay.this::directionClosed);
+        }
       }
       return false;
     }

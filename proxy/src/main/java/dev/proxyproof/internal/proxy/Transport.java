@@ -1,9 +1,9 @@
 package dev.proxyproof.internal.proxy;
 
 import dev.proxyproof.internal.net.NettyDefaults;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.IoHandlerFactory;
@@ -16,7 +16,9 @@ import io.netty.channel.socket.DuplexChannel;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.Socket;
 import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 
@@ -31,20 +33,28 @@ final class Transport {
 
   private Transport() {}
 
+  /** Loads the native library, as any call here would, and the allocator. */
+  static void initialise() {
+    ByteBufAllocator.DEFAULT.directBuffer(1).release();
+  }
+
   static IoHandlerFactory loops() {
     return EPOLL ? EpollLoop.factory() : NioIoHandler.newFactory();
   }
 
   static ServerChannel listener(InetAddress address) {
-    SocketProtocolFamily family =
-        address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
+    SocketProtocolFamily family = family(address);
     return EPOLL
         ? new EpollServerSocketChannel(family)
         : new NioServerSocketChannel(java.nio.channels.spi.SelectorProvider.provider(), family);
   }
 
-  static Channel socket() {
-    return EPOLL ? new EpollSocketChannel() : new NioSocketChannel();
+  static Channel socket(InetAddress peer) {
+    return EPOLL ? new EpollSocketChannel(family(peer)) : new NioSocketChannel();
+  }
+
+  private static SocketProtocolFamily family(InetAddress address) {
+    return address instanceof Inet4Address ? SocketProtocolFamily.INET : SocketProtocolFamily.INET6;
   }
 
   /** Closes with a TCP reset, past any handler that would close politely. */
@@ -67,18 +77,38 @@ final class Transport {
 
   /** Sends all that was written, then the end of the stream, and then runs the action. */
   static void shutdownOutput(Channel channel, Runnable then) {
+    afterWrites(
+        channel,
+        () -> {
+          if (EPOLL
+              && channel instanceof EpollSocketChannel epoll
+              && epoll.fd() instanceof Socket socket
+              && epoll.isActive()) {
+            // Netty's own way fills in an exception, for queued writes that no longer exist.
+            try {
+              socket.shutdown(false, true);
+            } catch (IOException e) {
+              close(channel);
+            }
+            then.run();
+          } else {
+            ((DuplexChannel) channel).shutdownOutput().addListener(shut -> then.run());
+          }
+        });
+  }
+
+  /** Runs the action once all that was written is sent, with TLS's farewell behind it. */
+  static void afterWrites(Channel channel, Runnable action) {
     SslHandler tls = channel.pipeline().get(SslHandler.class);
     channel
         .writeAndFlush(Unpooled.EMPTY_BUFFER)
         .addListener(
             written -> {
-              ChannelFuture notified =
-                  tls == null || !written.isSuccess()
-                      ? channel.newSucceededFuture()
-                      : tls.closeOutbound();
-              notified.addListener(
-                  sent ->
-                      ((DuplexChannel) channel).shutdownOutput().addListener(shut -> then.run()));
+              if (tls == null || !written.isSuccess()) {
+                action.run();
+              } else {
+                tls.closeOutbound().addListener(sent -> action.run());
+              }
             });
   }
 }

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.config.Durations;
 import dev.proxyproof.internal.config.Words;
 import dev.proxyproof.internal.lab.CannotRun;
+import dev.proxyproof.internal.proxy.Preload;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -22,8 +23,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    // Netty would load the JDK's flight recorder, only to learn that nothing records.
-    System.setProperty("io.netty.jfr.enabled", "false");
+
     System.exit(run(List.of(arguments)));
   }
 
@@ -71,6 +71,9 @@ public final class Main {
   }
 
   private static int execute(Subcommand subcommand, List<String> arguments) throws Exception {
+    if (subcommand.startsLab()) {
+      Preload.begin();
+    }
     Object command = subcommand.create();
     List<String> options = arguments;
     int dashes = arguments.indexOf("--");

@@ -36,6 +36,10 @@ enum Subcommand {
     return found;
   }
 
+  boolean startsLab() {
+    return this == DEMO || this == RUN || this == SERVE || this == PROBE;
+  }
+
   String summary() {
     return summary;
   }
