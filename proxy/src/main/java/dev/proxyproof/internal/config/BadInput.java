@@ -37,7 +37,7 @@ public final class BadInput extends IllegalArgumentException {
   }
 
   /** This error, placed in the given document unless it has a place already. */
-  public BadInput within(Node node) {
+  BadInput within(Node node) {
     return place != null ? this : new BadInput(node.closest(keys).place(), getMessage());
   }
 

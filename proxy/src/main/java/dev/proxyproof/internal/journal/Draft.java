@@ -37,11 +37,6 @@ public final class Draft implements Journal.Stamper<Attempt> {
     this.route = route;
   }
 
-  public Draft kind(Attempt.Kind value) {
-    kind = value;
-    return this;
-  }
-
   public Draft target(@Nullable Endpoint value) {
     target = value;
     return this;

@@ -30,7 +30,7 @@ public final class AddressGuard {
   /**
    * Link-local and metadata addresses, however they are spelled: on a cloud runner they are real.
    */
-  public static boolean isNeverDialled(InetAddress address) {
+  static boolean isNeverDialled(InetAddress address) {
     String text = Hosts.text(address);
     if (address.isLinkLocalAddress() || Hosts.isMetadata(text) || OTHER_METADATA.contains(text)) {
       return true;

@@ -2,7 +2,6 @@ package dev.proxyproof.internal.capture;
 
 import dev.proxyproof.internal.lab.CannotRun;
 import dev.proxyproof.internal.lab.LabCore;
-import dev.proxyproof.internal.lab.Vantage;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.proxy.Door;
@@ -46,22 +45,9 @@ public final class Capture implements AutoCloseable {
    * Loads the rules, in place of any that a killed lab left.
    *
    * @param exempt nftables matches for what is no attempt, such as {@code fib daddr type local}
+   * @param handshakes when given, the kernel also counts each TCP connection's first packet for it
    * @throws IOException with nft's own message, when the kernel refuses the rules
    */
-  public static Capture start(LabCore lab, Namespace namespace, Vantage from, List<String> exempt)
-      throws IOException {
-    Dials dials = new Dials(lab, from);
-    return start(lab, namespace, dials, new Door.Direct(dials), exempt);
-  }
-
-  /** For a placement whose door must tell its own canary from the workload. */
-  public static Capture start(
-      LabCore lab, Namespace namespace, Dials dials, Door door, List<String> exempt)
-      throws IOException {
-    return start(lab, namespace, dials, door, exempt, null);
-  }
-
-  /** With handshakes, the kernel also counts each TCP connection's first packet for them. */
   public static Capture start(
       LabCore lab,
       Namespace namespace,

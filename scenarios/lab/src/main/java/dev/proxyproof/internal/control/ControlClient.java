@@ -121,7 +121,7 @@ public final class ControlClient {
   }
 
   /** The lab's state: its placement, whether it captures, its proxy's address. */
-  public Node health() {
+  Node health() {
     return json("GET", "/v1/health", null);
   }
 
@@ -147,16 +147,6 @@ public final class ControlClient {
   public Checkpoint checkpoint() {
     Node made = json("POST", "/v1/checkpoint", Map.of());
     return new Checkpoint(Long.parseLong(text(made, "seq")), Instant.parse(text(made, "time")));
-  }
-
-  /** The verdict so far by the lab's own scenario, as in {@code verdict.json}. */
-  public Node verdict() {
-    return json("GET", "/v1/verdict", null);
-  }
-
-  /** Lays scenario keys over the running scenario. They may name no files. */
-  public void update(Object keys) {
-    json("POST", "/v1/scenario", keys);
   }
 
   /** Goes back to the scenario that the lab started with, and begins a new journal. */

@@ -51,7 +51,7 @@ final class Diversion implements AutoCloseable {
       loadTable();
       parts.add(() -> undo(this::removeRoutes));
       addRoutes();
-      capture = Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt());
+      capture = Capture.start(core, namespace, dials, new Door.Direct(canary), plan.exempt(), null);
       parts.add(capture::abandon);
       Capture started = capture;
       parts.add(() -> undo(started));

@@ -48,7 +48,7 @@ public final class Environment {
   }
 
   /** {@code run.noProxy} or its default. */
-  public List<String> noProxy() {
+  List<String> noProxy() {
     if (run.noProxy() != null) {
       return run.noProxy().stream().map(this::expand).toList();
     }

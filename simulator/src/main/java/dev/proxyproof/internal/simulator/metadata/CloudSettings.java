@@ -87,7 +87,7 @@ public record CloudSettings(
    * Variables that the platform gives a workload, such as those for container credentials. {@link
    * Clouds#environment} adds those that name a file.
    */
-  public Map<String, String> environment() {
+  Map<String, String> environment() {
     return provider == Provider.AWS ? aws.container().environment() : Map.of();
   }
 }

@@ -92,7 +92,7 @@ public final class CloudSigner {
   }
 
   /** The JWK set that verifies {@link #jwt}. */
-  public Map<String, Object> keySet() {
+  Map<String, Object> keySet() {
     return Tree.of(
         "keys",
         List.of(
@@ -111,7 +111,7 @@ public final class CloudSigner {
                 unsigned(key().getPublicExponent()))));
   }
 
-  public String keyId() {
+  String keyId() {
     return key().getModulus().toString(16).substring(0, 40);
   }
 

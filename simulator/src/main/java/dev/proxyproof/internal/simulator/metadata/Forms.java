@@ -15,7 +15,7 @@ public final class Forms {
     require(key, value, "[\\w+=,.@-]{1,128}", "give the role's name alone, not an ARN");
   }
 
-  public static void require(String key, @Nullable String value, String form, String advice) {
+  static void require(String key, @Nullable String value, String form, String advice) {
     if (value != null && !value.matches(form)) {
       throw BadInput.under(key, "'" + value + "' is not a valid " + key + "; " + advice);
     }
