@@ -1,6 +1,6 @@
 package dev.proxyproof.journal;
 
-/** What became of an attempt, as of its response head. */
+/** What became of an attempt, as of its response head. Later versions may add constants. */
 public enum Outcome {
   /** A simulator answered, with any status. */
   SERVED,

@@ -9,7 +9,7 @@ import java.util.Objects;
 /**
  * Assertions on the fetches that {@link LabAssertions#fetched} or {@link LabAssertions#attempted}
  * found. Each call narrows them and asserts at once that some remain, so a chain has no ending that
- * could be forgotten.
+ * could be forgotten. A chain takes each {@code with} call once.
  */
 public final class FetchAssertions {
   private final LabAssertions lab;
@@ -108,6 +108,10 @@ public final class FetchAssertions {
    * @return this
    */
   public FetchAssertions before(FetchAssertions later) {
+    if (!lab.hasSubjectOf(later.lab)) {
+      throw new IllegalArgumentException(
+          "before(...) compares two chains on one lab or one recording; these are on two");
+    }
     lab.await(snapshot -> claim.precedes(snapshot, later.claim));
     return this;
   }

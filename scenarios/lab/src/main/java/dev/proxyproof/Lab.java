@@ -23,14 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A proxy, S3, cloud metadata and web sites under their real names, inside this JVM. Under JUnit,
- * {@code @ProxyLab} passes one to each test. Elsewhere:
- *
- * <pre>{@code
- * try (Lab lab = Lab.builder().page("https://example.com/a", "hello").capture().start()) {
- *   new Downloader(lab.proxyUri()).get("https://example.com/a");
- *   assertThat(lab).fetched("example.com").viaProxy();
- * }
- * }</pre>
+ * {@code @ProxyLab} passes one to each test. Elsewhere, start one with {@link #builder} and close
+ * it. {@link LabAssertions} asserts on its traffic.
  *
  * <p>It is safe for use by several threads. A bad scenario or pattern is an {@link
  * IllegalArgumentException}, and a machine that cannot run it an {@link IllegalStateException}.
@@ -119,10 +113,9 @@ public final class Lab implements Observed, AutoCloseable {
   }
 
   /**
-   * Fills in placeholders as a scenario's templates do, such as {@code ${ca.file}}.
+   * {@return the text with a scenario's placeholders filled in}
    *
-   * @param text with any of the scenario format's placeholders
-   * @return the text with their values
+   * @param text such as {@code ${ca.file}}
    */
   public String expand(String text) {
     return open().core().expand(text, embedded.home());
@@ -135,6 +128,7 @@ public final class Lab implements Observed, AutoCloseable {
    * @param changes sets any keys but {@code s3}, {@code machineConfig}, {@code kubernetes} and
    *     {@code ironic}, which are read once; it may not choose a file, a case or capture
    * @return this
+   * @throws AssertionError if the new rules would excuse the violations so far
    */
   public Lab update(Consumer<Builder> changes) {
     Builder builder = new Builder();
@@ -213,8 +207,8 @@ public final class Lab implements Observed, AutoCloseable {
 
   /**
    * Makes a scenario in code. Each call is laid over the scenario file, if there is one, and over
-   * the calls before it: maps merge, and lists replace. {@link #set} and {@link #yaml} reach every
-   * key of the file format. A builder is not safe for use by several threads.
+   * the calls before it: maps merge. {@link #set} and {@link #yaml} reach every key of the file
+   * format, and replace a list whole. A builder is not safe for use by several threads.
    */
   public static final class Builder {
     private Recipe recipe = Recipe.EMPTY;
@@ -287,23 +281,23 @@ public final class Lab implements Observed, AutoCloseable {
     }
 
     /**
-     * Makes the proxy refuse all but these hosts: {@code proxy.allow}.
+     * Adds to {@code proxy.allow}. Once that is set, the proxy refuses all other hosts.
      *
      * @param hosts host patterns
      * @return this
      */
     public Builder allow(String... hosts) {
-      return set("proxy.allow", hosts);
+      return add("proxy.allow", (Object[]) hosts);
     }
 
     /**
-     * Makes the proxy refuse these hosts: {@code proxy.deny}.
+     * Adds to {@code proxy.deny}, the hosts that the proxy refuses.
      *
      * @param hosts host patterns
      * @return this
      */
     public Builder deny(String... hosts) {
-      return set("proxy.deny", hosts);
+      return add("proxy.deny", (Object[]) hosts);
     }
 
     /**
@@ -316,14 +310,14 @@ public final class Lab implements Observed, AutoCloseable {
     }
 
     /**
-     * Serves these hosts directly too, like a VPC endpoint: {@code network.reachable}. A direct
-     * attempt is still a bypass unless {@link #expect} allows it.
+     * Adds to {@code network.reachable}: served directly too, like a VPC endpoint. A direct attempt
+     * is still a bypass unless {@link #expect} allows it.
      *
      * @param hosts host patterns
      * @return this
      */
     public Builder reachable(String... hosts) {
-      return set("network.reachable", hosts);
+      return add("network.reachable", (Object[]) hosts);
     }
 
     /**
@@ -345,7 +339,7 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder expect(String hosts, Route route) {
-      return with(recipe.append("expect", Map.of("host", hosts, "route", route), "expect(...)"));
+      return add("expect", Map.of("host", hosts, "route", route));
     }
 
     /**
@@ -355,7 +349,7 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder expectNoContact(String hosts) {
-      return with(recipe.append("expect", Map.of("host", hosts, "route", "none"), "expect(...)"));
+      return add("expect", Map.of("host", hosts, "route", "none"));
     }
 
     /**
@@ -391,6 +385,10 @@ public final class Lab implements Observed, AutoCloseable {
       return capture
           ? new Lab(Tenancy.sharedLab(), false, Tenancy.open(recipe))
           : new Lab(new EmbeddedLab(recipe), true, null);
+    }
+
+    private Builder add(String key, Object... items) {
+      return with(recipe.append(key, List.of(items), key.replaceAll(".*\\.", "") + "(...)"));
     }
 
     private Builder with(Recipe next) {

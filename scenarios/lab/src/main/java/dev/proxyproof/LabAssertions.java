@@ -56,10 +56,15 @@ public final class LabAssertions {
    *
    * @param timeout how long to wait from now, for the whole chain that follows
    * @return assertions that wait
+   * @throws IllegalStateException on a {@link Recording}, which later traffic does not reach
    */
   public LabAssertions within(Duration timeout) {
     if (timeout.isNegative()) {
       throw new IllegalArgumentException("timeout is " + timeout + "; it cannot be negative");
+    }
+    if (subject instanceof Recording) {
+      throw new IllegalStateException(
+          "a recording never changes, so there is nothing to wait for; assert on the lab itself");
     }
     return new LabAssertions(subject, timeout);
   }
@@ -87,7 +92,8 @@ public final class LabAssertions {
 
   /**
    * Asserts that there was no attempt at these hosts, by any route and with any outcome. If there
-   * was no attempt at anything it fails, as nothing was proved, unless the pattern is {@code *}.
+   * was no attempt at anything it fails, as nothing was proved, unless the pattern is {@code *}. It
+   * fails with {@code blind-spot} for loopback and for hosts that capture passes through.
    *
    * @param hosts a host pattern
    * @return this
@@ -100,6 +106,10 @@ public final class LabAssertions {
           Evaluator.Check check = Evaluator.check(snapshot.scenario(), rule, snapshot.entries());
           return !check.passed() ? check.findings() : silence ? List.of() : snapshot.emptiness();
         });
+    String unseen = subject.recording().snapshot().blindnessTo(rule.host());
+    if (unseen != null) {
+      throw new AssertionError(unseen);
+    }
     if (silence && subject instanceof Lab lab) {
       lab.expectSilence();
     }
@@ -126,6 +136,10 @@ public final class LabAssertions {
   public LabAssertions passes() {
     await(snapshot -> new Claim.Standing(snapshot.failure(), !snapshot.violations().isEmpty()));
     return this;
+  }
+
+  boolean hasSubjectOf(LabAssertions other) {
+    return subject.equals(other.subject);
   }
 
   /** Checks until it holds, cannot come to hold, or the time is up. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordedAttempt {
   private final Attempt attempt;
 
-  /** What an attempt consisted of. */
+  /** What an attempt consisted of. Later versions may add constants. */
   public enum Kind {
     /** An HTTP request, also one inside a tunnel. */
     REQUEST,
@@ -24,11 +24,6 @@ public final class RecordedAttempt {
 
   RecordedAttempt(Attempt attempt) {
     this.attempt = attempt;
-  }
-
-  /** {@return its number in the journal, which orders it among the others} */
-  public long seq() {
-    return attempt.seq();
   }
 
   /** {@return when it was recorded} */
@@ -94,7 +89,7 @@ public final class RecordedAttempt {
   /**
    * Shows who made it, under in-JVM capture. A direct attempt has your own frame, then those that
    * it called, down to the connect. One through the proxy has the last frame of yours that named
-   * its host.
+   * its host. The frames are for people to read, and their form may change.
    *
    * @return the frames, or an empty list if they are not known
    */

@@ -70,14 +70,15 @@ public @interface ProxyLab {
    * Says whether the JVM gets {@code https.proxyHost} and its kin. False is {@code run.proxyEnv:
    * false}.
    *
-   * @return false to leave the JVM's proxy properties as they are
+   * @return false to leave the JVM's proxy properties as they are; true does not undo an outer
+   *     false
    */
   boolean proxyProperties() default true;
 
   /**
    * Says whether the JVM trusts the lab's CAs. False is {@code run.trust: none}.
    *
-   * @return false to leave the JVM's trust as it is
+   * @return false to leave the JVM's trust as it is; true does not undo an outer false
    */
   boolean trust() default true;
 

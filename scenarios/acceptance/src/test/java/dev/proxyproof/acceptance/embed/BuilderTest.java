@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.Lab;
-import dev.proxyproof.journal.Route;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.net.Proxy;
@@ -131,8 +130,6 @@ class BuilderTest {
       lab.update(s -> s.noProxy("example.com").reachable("example.com"));
       assertThat(Web.get(A)).isEqualTo("a");
       assertThat(Failures.of(assertThat(lab)::hasNoBypass)).startsWith("BYPASS  example.com:80");
-      lab.update(s -> s.expect("example.com", Route.DIRECT));
-      assertThat(lab).hasNoBypass();
 
       lab.reset();
       assertThat(Web.get(A)).isEqualTo("a");

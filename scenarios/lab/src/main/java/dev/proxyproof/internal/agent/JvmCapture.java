@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class JvmCapture {
   public static final String PLACEMENT = "in-jvm";
 
+  /** Follows a host pattern in the list of blind spots. */
+  public static final String PASSED_THROUGH = ", which is passed through";
+
   private static final String TUNNEL_SCHEMES = "jdk.http.auth.tunneling.disabledSchemes";
   private static final int ECHO_PORT = 7;
 
@@ -86,7 +89,7 @@ public final class JvmCapture {
                 "child processes, unless lab.run starts them",
                 "native code other than Netty's transports",
                 "connections opened before capture started"));
-    exemptions.listed().forEach(host -> spots.add(host + ", which is passed through"));
+    exemptions.listed().forEach(host -> spots.add(host + PASSED_THROUGH));
     return spots;
   }
 

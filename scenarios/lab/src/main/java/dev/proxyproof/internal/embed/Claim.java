@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.embed;
 
+import dev.proxyproof.internal.config.BadInput;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.PathPattern;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,13 +48,22 @@ public record Claim(Rule rule, boolean completed) {
     return new Claim(
         new Rule(
             rule.host(),
-            path == null ? rule.path() : path,
+            once("withPath", rule.path(), path),
             route == null ? rule.route() : route,
-            method == null ? rule.method() : method,
-            status == null ? rule.status() : status,
-            outcome == null ? rule.outcome() : outcome,
+            once("withMethod", rule.method(), method),
+            once("withStatus", rule.status(), status),
+            once("withOutcome", rule.outcome(), outcome),
             rule.optional()),
         completed);
+  }
+
+  /** A rule has room for one of each, and a second that replaced it would widen the chain. */
+  private static <T> @Nullable T once(String call, @Nullable T had, @Nullable T asked) {
+    if (had != null && asked != null) {
+      throw new BadInput(
+          "this chain has " + call + " already; assert on each in a chain of its own");
+    }
+    return asked == null ? had : asked;
   }
 
   /** At least one fetch matches, and none took another route. */
@@ -109,10 +120,15 @@ public record Claim(Rule rule, boolean completed) {
       return Standing.HOLDS;
     }
     String unmet =
-        completed || violated
+        violated || (completed && findings.stream().anyMatch(Finding::isError))
             ? ""
             : FailureText.block(
-                "NOT-SEEN  no attempt matches " + rule.subject(), "expected", rule.demand());
+                "NOT-SEEN  no "
+                    + (completed ? "completed fetch" : "attempt")
+                    + " matches "
+                    + rule.subject(),
+                "expected",
+                rule.demand());
     String text =
         FailureText.join(
             unmet,
@@ -148,11 +164,20 @@ public record Claim(Rule rule, boolean completed) {
   }
 
   private List<Attempt> matching(Snapshot snapshot) {
-    return completed
-        ? check(snapshot).satisfying()
-        : snapshot.fetches().stream()
-            .filter(attempt -> NearestMiss.differences(rule, attempt).isEmpty())
-            .toList();
+    if (!completed) {
+      return snapshot.fetches().stream()
+          .filter(attempt -> NearestMiss.differences(rule, attempt).isEmpty())
+          .toList();
+    }
+    List<Attempt> satisfying = check(snapshot).satisfying();
+    if (rule.status() == null && rule.outcome() == null) {
+      return satisfying;
+    }
+    // In a rule these two stand in for completion. In a chain they may only narrow it.
+    Claim any = new Claim(Rule.of(rule.host(), Rule.Via.ANY), true);
+    Set<Long> complete =
+        any.matching(snapshot).stream().map(Attempt::seq).collect(Collectors.toSet());
+    return satisfying.stream().filter(attempt -> complete.contains(attempt.seq())).toList();
   }
 
   private String verb() {

@@ -13,6 +13,8 @@ import dev.proxyproof.internal.sandbox.Sandbox;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.internal.verdict.Code;
+import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.workload.Environment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -139,6 +141,26 @@ public final class EmbeddedLab {
       jvm.apply();
     }
     announce();
+    if (!before.expect().equals(core.scenario().expect())
+        || !before.reproduces().equals(core.scenario().reproduces())) {
+      requireNothingExcused(before);
+    }
+  }
+
+  /** New rules judge the whole journal, so they could hide what broke the old ones. */
+  private void requireNothingExcused(Scenario before) {
+    Snapshot now = snapshot();
+    Snapshot then = new Snapshot(before, now.entries());
+    if (offences(now).isEmpty() && !offences(then).isEmpty()) {
+      throw new AssertionError(
+          FailureText.join(
+              FailureText.of(offences(then), then),
+              "An update cannot excuse what came before it; move it ahead of that traffic."));
+    }
+  }
+
+  private static List<Finding> offences(Snapshot snapshot) {
+    return snapshot.violations().stream().filter(f -> f.code() != Code.BLIND_SPOT).toList();
   }
 
   private static List<Object> jvmInputs(Scenario scenario) {

@@ -58,30 +58,39 @@ public record Recipe(
 
   /** Sets the value under these keys. Maps merge, and everything else replaces. */
   public Recipe set(List<String> keys, @Nullable Object value, String source) {
-    Object nested = plain(value);
-    for (int i = keys.size() - 1; i >= 0; i--) {
-      nested = Collections.singletonMap(keys.get(i), nested);
-    }
-    Node overlay = Node.of(nested, Place.named(source));
+    Node overlay = nested(keys, plain(value), Place.named(source));
     return with(List.of(document -> overlay));
   }
 
-  /** Adds an item to the end of a top-level list. */
-  public Recipe append(String key, Object item, String source) {
-    Node added = Node.of(plain(item), Place.named(source));
+  /** Adds items to the end of the list under a dotted key. */
+  public Recipe append(String key, List<?> more, String source) {
+    List<String> keys = List.of(key.split("\\."));
+    Place place = Place.named(source);
+    List<Node> added = more.stream().map(item -> Node.of(plain(item), place)).toList();
     return with(
         List.of(
             document -> {
-              Node old = document.get(key);
+              Node old = document;
+              for (String name : keys) {
+                old = old == null ? null : old.get(name);
+              }
               List<Node> items = new ArrayList<>();
               if (old instanceof Node.Sequence sequence) {
                 items.addAll(sequence.items());
               } else if (old != null && !old.isNull()) {
                 items.add(old);
               }
-              items.add(added);
-              return Node.of(Map.of(key, items), added.place());
+              items.addAll(added);
+              return nested(keys, items, place);
             }));
+  }
+
+  private static Node nested(List<String> keys, @Nullable Object value, Place place) {
+    Object nested = value;
+    for (int i = keys.size() - 1; i >= 0; i--) {
+      nested = Collections.singletonMap(keys.get(i), nested);
+    }
+    return Node.of(nested, place);
   }
 
   Recipe with(List<UnaryOperator<Node>> more) {

@@ -1,7 +1,10 @@
 package dev.proxyproof.internal.embed;
 
+import dev.proxyproof.internal.agent.JvmCapture;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.verdict.Code;
 import dev.proxyproof.internal.verdict.Evaluator;
@@ -95,6 +98,26 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
       }
     }
     return found.isEmpty() ? emptiness() : found;
+  }
+
+  /** Why no direct attempt at these hosts could be in it, or null if one could or may be missed. */
+  public @Nullable String blindnessTo(HostPattern hosts) {
+    boolean unseen = Hosts.isLoopback(hosts.host()) && !hosts.toString().endsWith("/0");
+    if (!entries.isEmpty() && entries.get(0) instanceof Entry.Start start) {
+      unseen |=
+          !Hosts.isMetadata(hosts.host())
+              && start.blindSpots().stream()
+                  .filter(spot -> spot.endsWith(JvmCapture.PASSED_THROUGH))
+                  .map(spot -> HostPattern.parse(spot.replace(JvmCapture.PASSED_THROUGH, "")))
+                  .anyMatch(passed -> passed.covers(hosts));
+    }
+    return !unseen || scenario.allowBlindSpots()
+        ? null
+        : FailureText.block(
+            "BLIND-SPOT  the lab does not record direct connections to " + hosts,
+            "remedy",
+            "put that server behind a real name with web: {NAME: {forward: URL}};"
+                + " or set allowBlindSpots: true to judge the proxied traffic alone");
   }
 
   /** Why the scenario does not succeed, or null if it does. */
