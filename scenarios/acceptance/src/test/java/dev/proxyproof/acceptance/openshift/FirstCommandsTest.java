@@ -50,6 +50,8 @@ class FirstCommandsTest {
     Command.Result again = proxyproof("list", "bundled-roots", "--copy", "mine");
     assertThat(again.exit()).isEqualTo(2);
     assertThat(dir.resolve("mine/scenario.yaml")).content().contains("SSH key");
+    assertThat(Command.proxyproof("run", "mine").in(dir).run().err())
+        .contains("mine is a folder; name its scenario");
   }
 
   @Test
@@ -58,6 +60,8 @@ class FirstCommandsTest {
 
     assertThat(result.exit()).isEqualTo(2);
     assertThat(result.err()).contains("did you mean 'bundled-roots'");
+    assertThat(Command.proxyproof("list", "azure").run().err())
+        .contains("did you mean 'azure-metadata-no-proxy'?");
   }
 
   private Command.Result proxyproof(Object... arguments) throws Exception {

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.stream.Stream;
@@ -43,13 +44,23 @@ final class Catalog {
     }
     // A folder does not win: `--out NAME` would hide the entry from the next run.
     if (!names().contains(fileOrName)) {
+      if (Files.exists(file.resolve(SCENARIO))) {
+        throw new BadInput(
+            fileOrName + " is a folder; name its scenario, " + file.resolve(SCENARIO));
+      }
       throw new BadInput(
-          "'"
-              + fileOrName
-              + "' is neither a file nor in the catalog; "
-              + Words.suggest(fileOrName, names()));
+          "'" + fileOrName + "' is neither a file nor in the catalog; " + suggest(fileOrName));
     }
     return entry(fileOrName);
+  }
+
+  /** People remember one word of a long name, which is many edits away from it. */
+  static String suggest(String text) {
+    String word = text.toLowerCase(Locale.ROOT);
+    List<String> holding = names().stream().filter(name -> name.contains(word)).toList();
+    return holding.isEmpty() || word.length() < 2
+        ? Words.suggest(text, names())
+        : "did you mean '" + String.join("' or '", holding) + "'? 'proxyproof list' shows them all";
   }
 
   /** An entry, with its files in a temporary folder that lasts as long as this JVM. */

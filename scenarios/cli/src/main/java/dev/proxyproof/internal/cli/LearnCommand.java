@@ -26,7 +26,7 @@ final class LearnCommand implements Callable<Integer> {
   @Parameters(
       arity = "1..*",
       paramLabel = "JOURNAL",
-      description = "Journal files or state folders.")
+      description = "Journal files, state folders, or the --out folder of one case.")
   private List<Path> journals = List.of();
 
   @Option(

@@ -42,7 +42,7 @@ final class ListCommand implements Callable<Integer> {
       }
       listAll(names);
     } else if (!names.contains(name)) {
-      throw new BadInput("'" + name + "' is not in the catalog; " + Words.suggest(name, names));
+      throw new BadInput("'" + name + "' is not in the catalog; " + Catalog.suggest(name));
     } else if (copy != null) {
       copy(name, copy);
     } else {

@@ -111,6 +111,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     List<String> failed = new ArrayList<>();
     for (Definition each : cases) {
       if (each.caseName() != null) {
+        System.err.print(each.caseName().equals(cases.get(0).caseName()) ? "" : "\n");
         terminal.heading(each.caseName());
       }
       Path folder = out == null ? null : folder(out, each);
@@ -138,7 +139,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   private static void summarize(int cases, List<String> failed) {
     System.err.println(
         failed.isEmpty()
-            ? "\nAll " + cases + " cases went as expected."
+            ? (cases == 2 ? "\nBoth" : "\nAll " + cases) + " cases went as expected."
             : "\n"
                 + failed.size()
                 + " of "

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +37,7 @@ final class Bypasses {
     return Stream.<Supplier<@Nullable String>>of(
             this::noProxyAtAll,
             this::notTcp,
+            this::wrongProxyPort,
             this::fallBack,
             this::ignoredSettings,
             this::missingSettings,
@@ -70,6 +72,13 @@ final class Bypasses {
             protocol.toUpperCase(Locale.ROOT),
             change,
             "{host: \"" + target.host() + "\", route: direct, optional: true} to expect");
+  }
+
+  private @Nullable String wrongProxyPort() {
+    return target.host().equals(Resolver.PROXY_HOST)
+        ? "this is the proxy's host, but the proxy is not on port %d; give the client the port too, as ${proxy.url} has it"
+            .formatted(target.port())
+        : null;
   }
 
   private @Nullable String fallBack() {

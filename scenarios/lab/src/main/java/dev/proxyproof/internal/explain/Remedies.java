@@ -173,7 +173,10 @@ public final class Remedies {
             : guess.client().dns() == null ? "" : ": " + guess.client().dns();
     if (facts.proxied != null) {
       return "the proxy resolves names, and a client behind one often cannot; drop the look-up"
-          + how;
+          + how
+          + (lookup.refused()
+              ? ". If a second client was about to go direct, network.dns: all shows it"
+              : "");
     }
     Given given = new Given(evidence.settings(), guess == null ? null : guess.client());
     String entry = given.exempting(new Endpoint(lookup.host(), 443));

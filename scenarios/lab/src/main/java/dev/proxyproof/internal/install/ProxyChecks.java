@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
   private static final String OVN_JOIN_NETWORK = "100.64.0.0/16";
 
+  /** The host ends before an @, so a part of the password is taken for it. */
+  private static final String CUT_PASSWORD = "(?s)[^/]*+//[^/?#]*+[^@]++@.*";
+
   GoProxy read(Setting proxy) {
     proxy.knowing("httpProxy", "httpsProxy", "noProxy");
     Setting http = proxy.get("httpProxy");
@@ -42,9 +45,7 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
     GoUrl url = GoUrl.read(text);
     if (!text.matches("(?s)[a-zA-Z][a-zA-Z\\d]{0,9}://.*")) {
       setting.error("the URL does not start with a scheme", "write http://HOST:PORT");
-    } else if (url == null
-        || url.endpoint() == null
-        || (url.userinfo() == null && text.contains("@"))) {
+    } else if (url == null || url.endpoint() == null || text.matches(CUT_PASSWORD)) {
       setting.error(
           "this is not a valid URL",
           text.contains("@")

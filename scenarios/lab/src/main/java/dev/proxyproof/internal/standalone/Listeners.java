@@ -186,7 +186,8 @@ final class Listeners implements AutoCloseable {
 
   String captureSummary() {
     return switch (options.mode()) {
-      case PLAIN -> "off, so a bypass would not show; --gateway captures direct traffic";
+      case PLAIN ->
+          "off, so a bypass would not show, and metadata calls reach the real network; --gateway captures direct traffic";
       case GATEWAY ->
           "on, for the hosts that route through this one"
               + (bridges.changed() ? "; br_netfilter is off until the lab ends" : "");

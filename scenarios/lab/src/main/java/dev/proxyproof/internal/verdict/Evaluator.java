@@ -224,6 +224,7 @@ public final class Evaluator implements Consumer<Entry> {
         all.unlisted(),
         all.proxied(),
         all.direct(),
+        routes.caveats(),
         runs.capturing(),
         runs.placements(),
         runs.blindSpots(),

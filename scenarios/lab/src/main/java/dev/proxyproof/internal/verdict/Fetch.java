@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending ended) {
   private static final int SWITCHING_PROTOCOLS = 101;
+  private static final int NOT_MODIFIED = 304;
   private static final Rule ANYTHING = Rule.of(HostPattern.parse("*"), Rule.Via.ANY);
 
   /** Whether it is what the rule asks for. Host, path and route are the caller's to check. */
@@ -58,6 +59,10 @@ public record Fetch(Attempt attempt, boolean replied, Entry.@Nullable Ending end
   /** Whether the client can have had no use of it. */
   public boolean isFailure() {
     return !isAnswered() || attempt.status() >= 400 || isCut();
+  }
+
+  boolean isRedirect() {
+    return attempt.status() / 100 == 3 && attempt.status() != NOT_MODIFIED;
   }
 
   /** How it ended, if that was before it was whole. */

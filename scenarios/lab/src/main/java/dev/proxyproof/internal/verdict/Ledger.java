@@ -6,6 +6,8 @@ import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,9 +66,14 @@ final class Ledger {
   private final List<Rule> rules;
   private final Judge judge;
   private final long[] satisfied;
+  private final BitSet beyondRedirect = new BitSet();
   private final Map<Integer, Tally> misses = new HashMap<>();
   private final Map<Topic, Tally> topics = new LinkedHashMap<>();
   private final Map<Look, Repeats> rows = new LinkedHashMap<>();
+
+  /** The first hosts that no rule covers, and whether any fetch from each was completed. */
+  private final Map<String, Boolean> unruled = new HashMap<>();
+
   private @Nullable Fetch lastFailure;
   private long unlisted;
   private long proxied;
@@ -83,7 +90,9 @@ final class Ledger {
     System.arraycopy(satisfied, 0, copy.satisfied, 0, satisfied.length);
     misses.forEach((rule, tally) -> copy.misses.put(rule, tally.copy()));
     topics.forEach((topic, tally) -> copy.topics.put(topic, tally.copy()));
+    copy.beyondRedirect.or(beyondRedirect);
     copy.rows.putAll(rows);
+    copy.unruled.putAll(unruled);
     copy.lastFailure = lastFailure;
     copy.unlisted = unlisted;
     copy.proxied = proxied;
@@ -122,6 +131,12 @@ final class Ledger {
     } else if (attempt.outcome() == Outcome.DENIED && ruling.violation() == null) {
       note(Code.PROXY_DENIED, fetch);
     }
+    String host = attempt.host();
+    if (ruling.rule() == Finding.NO_RULE
+        && host != null
+        && (unruled.size() < MAX_TOPICS || unruled.containsKey(host))) {
+      unruled.merge(host, fetch.isCompleted(), Boolean::logicalOr);
+    }
     credit(fetch, ruling);
   }
 
@@ -136,6 +151,9 @@ final class Ledger {
         }
         if (judge.satisfies(fetch, ruling, i)) {
           satisfied[i]++;
+          if (!fetch.isRedirect()) {
+            beyondRedirect.set(i);
+          }
         } else if (ruling.violation() == null || !judge.alike(ruling.rule(), i)) {
           misses.computeIfAbsent(i, index -> new Tally(fetch)).add(fetch);
         }
@@ -192,6 +210,15 @@ final class Ledger {
 
   @Nullable Fetch lastFailure() {
     return lastFailure;
+  }
+
+  boolean onlyRedirected(int rule) {
+    return satisfied[rule] > 0 && !beyondRedirect.get(rule);
+  }
+
+  /** How many hosts without a rule had no completed fetch. */
+  long fruitless() {
+    return Collections.frequency(unruled.values(), false);
   }
 
   long unlisted() {

@@ -51,6 +51,25 @@ final class RouteFindings {
     return findings;
   }
 
+  /** They hold none of the workload's text, so they can be printed anywhere. */
+  List<String> caveats() {
+    List<String> caveats = new ArrayList<>();
+    long fruitless = ledger.fruitless();
+    if (fruitless > 0) {
+      String hosts = fruitless + (fruitless == 1 ? " host" : " hosts");
+      caveats.add("no fetch from " + hosts + " succeeded, but no rule demands one");
+    }
+    for (int i = 0; i < rules.size(); i++) {
+      if (rules.get(i).status() == null && ledger.onlyRedirected(i)) {
+        caveats.add("rule " + (i + 1) + " got only a redirect");
+      }
+    }
+    if (evidence.localLookups().stream().anyMatch(Entry.Dns::refused)) {
+      caveats.add("a look-up failed, which may hide a bypass");
+    }
+    return caveats;
+  }
+
   /** A challenge that the client went on to meet is how proxy authentication works. */
   private boolean wasAnswered(Ledger.Topic topic, Tally tally) {
     return topic.code() == Code.PROXY_AUTH && evidence.authenticatedAfter(tally.last().attempt());

@@ -161,6 +161,9 @@ final class RunLog implements Consumer<Entry> {
     if (start != null) {
       blindness(start).forEach(this::add);
     }
+    if (end.stop() == Entry.Stop.EXPECTATIONS) {
+      blindSpots.add("what the workload would have done after its rules were met");
+    }
     RunSettings run = scenario.run();
     if (end.stop() == Entry.Stop.TIMEOUT) {
       failed(

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules one for each of the scenario's {@code expect} rules
  * @param traffic the attempts with their repeats folded, in order of first appearance
  * @param unlisted attempts beyond the limit of {@code traffic}
+ * @param caveats what the rules permit, and a reader of a bare PASSED would not expect
  * @param capturing whether any lab was seeing direct traffic
  */
 public record Verdict(
@@ -24,6 +25,7 @@ public record Verdict(
     long unlisted,
     long proxied,
     long direct,
+    List<String> caveats,
     boolean capturing,
     List<String> placements,
     List<String> blindSpots,
@@ -76,7 +78,10 @@ public record Verdict(
       return (succeeded() ? names + ", as the case expects; " : "no " + names + "; ") + counts;
     }
     int errors = errors().size();
-    return errors == 0 ? counts : errors + (errors == 1 ? " error; " : " errors; ") + counts;
+    if (errors > 0) {
+      return errors + (errors == 1 ? " error; " : " errors; ") + counts;
+    }
+    return caveats.isEmpty() ? counts : counts + "; " + String.join("; ", caveats);
   }
 
   /** The content of {@code verdict.json}, as a mutable map. */

@@ -283,4 +283,10 @@ class RemediesTest {
     run.open(connection(PROXY, "a.test", Outcome.TLS_FAILED).cause(Cause.UNTRUSTED_CA));
     assertThat(remedy(run, "", Code.UNTRUSTED_CA)).startsWith("the client must trust");
   }
+
+  @Test
+  void aClientThatDropsTheProxysPortIsToldSo() {
+    assertThat(bypass(running("curl", "").open(blocked("proxy.lab.test:1080"))))
+        .startsWith("this is the proxy's host, but the proxy is not on port 1080");
+  }
 }

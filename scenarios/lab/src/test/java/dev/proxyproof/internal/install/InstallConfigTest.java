@@ -37,6 +37,7 @@ class InstallConfigTest {
           proxy: {httpProxy: "https://p:1", httpsProxy: "https://p"} | unsupported scheme 'https'
           proxy: {httpsProxy: "ci:hunter2@p:3128"}                   | does not start with a scheme
           proxy: {httpsProxy: "http://ci:hunter2#1@p:3128"}          | percent-encode
+          proxy: {httpsProxy: "http://ci:p@ss#hunter2@p:3128"}       | percent-encode
           proxy: {httpsProxy: "http://ci:1/hunter2@p:3128"}          | percent-encode
           proxy: {httpsProxy: "http://ci:hunter2%@p:3128"}           | percent-encode
           proxy: {httpsProxy: "http://p:99999"}                      | port up to 65535

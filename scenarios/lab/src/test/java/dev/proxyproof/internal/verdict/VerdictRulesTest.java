@@ -20,6 +20,7 @@ import dev.proxyproof.internal.journal.Draft;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -337,5 +338,46 @@ class VerdictRulesTest {
     assertThat(blind.verdict("allowBlindSpots: true").summary())
         .isEqualTo("1 through the proxy, direct traffic not watched");
     assertThat(blind.verdict("allowBlindSpots: true").blindSpots()).containsExactly("Unix sockets");
+  }
+
+  @Test
+  void rule4APassSaysWhenARuleGotOnlyARedirect() {
+    Script moved = started().add(Script.get(Route.PROXY, "https://a.test/x", 301));
+    assertThat(moved.verdict(PATH).summary()).endsWith("0 direct; rule 1 got only a redirect");
+    assertThat(moved.verdict("expect: [{host: a.test, route: proxy, status: 301}]").summary())
+        .endsWith("0 direct");
+    assertThat(moved.errors("expect: [{host: a.test, route: proxy, status: 200}]"))
+        .containsExactly("not-completed a.test");
+    assertThat(moved.proxied("https://a.test/x").verdict(PATH).summary()).endsWith("0 direct");
+  }
+
+  @Test
+  void rule6APassSaysWhenALookUpFailed() {
+    Script run = started().proxied("http://a.test/").lookup("b.test", false);
+    assertThat(run.verdict(HOST).summary()).endsWith("0 direct");
+    assertThat(run.lookup("a.test", true).verdict(HOST).summary())
+        .endsWith("0 direct; a look-up failed, which may hide a bypass");
+  }
+
+  @Test
+  void rule2APassSaysWhenAHostWithoutARuleOnlyFailed() {
+    Script run =
+        started().proxied("http://a.test/").add(Script.get(Route.PROXY, "http://b.test/", 404));
+    assertThat(run.verdict(HOST).summary())
+        .isEqualTo(
+            "2 through the proxy, 0 direct; no fetch from 1 host succeeded, but no rule demands one");
+    assertThat(run.verdict("expect: [{host: b.test, route: proxy, status: 404}]").summary())
+        .endsWith("0 direct");
+    assertThat(run.proxied("http://b.test/").verdict(HOST).summary()).endsWith("0 direct");
+  }
+
+  @Test
+  void rule8EndingTheWorkloadEarlyIsABlindSpot() {
+    Verdict early =
+        started().proxied("http://a.test/").end(null, Entry.Stop.EXPECTATIONS).verdict(HOST);
+    assertThat(early.passed()).isTrue();
+    assertThat(early.blindSpots())
+        .containsExactly(
+            "Unix sockets", "what the workload would have done after its rules were met");
   }
 }
