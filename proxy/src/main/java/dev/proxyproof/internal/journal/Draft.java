@@ -18,7 +18,7 @@ public final class Draft implements Journal.Stamper<Attempt> {
 
   private final Route route;
   private final Map<Detail, String> details = new EnumMap<>(Detail.class);
-  private Attempt.Kind kind;
+  private final Attempt.Kind kind;
   private @Nullable Endpoint target;
   private @Nullable String scheme;
   private @Nullable String method;
