@@ -79,8 +79,12 @@ final class Soak {
     Path scenario = Files.writeString(folder.resolve("scenario.yaml"), SCENARIO);
     Map<String, Long> sent = new ConcurrentHashMap<>();
     AtomicInteger left = new AtomicInteger(requests);
+    // The lab tells its own traffic from the clients' by its group, which takes root to set.
     List<String> command =
         Site.words(
+            "setpriv",
+            "--regid=31280",
+            "--clear-groups",
             Site.JAVA,
             "-Xmx128m",
             "-XX:+UseSerialGC",
