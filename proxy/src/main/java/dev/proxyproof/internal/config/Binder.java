@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,11 @@ public final class Binder {
           return List.of(type.getRecordComponents());
         }
       };
+
+  /**
+   * Defaults are immutable, name no file, and make up most of a scenario, so each is bound once.
+   */
+  private static final Map<RecordComponent, Object> DEFAULTS = new ConcurrentHashMap<>();
 
   private Binder() {}
 
@@ -178,9 +184,19 @@ public final class Binder {
       if (key.otherwise().isEmpty()) {
         return key.optional() ? null : absent(component.getType());
       }
-      node = Node.of(key.otherwise().equals("{}") ? Map.of() : key.otherwise(), place);
+      return defaultOf(component, key.otherwise(), place);
     }
     return value(node, component.getGenericType());
+  }
+
+  private static Object defaultOf(RecordComponent component, String text, Place place) {
+    Object known = DEFAULTS.get(component);
+    if (known == null) {
+      known =
+          value(Node.of(text.equals("{}") ? Map.of() : text, place), component.getGenericType());
+      DEFAULTS.put(component, known);
+    }
+    return known;
   }
 
   private static @Nullable Object absent(Class<?> type) {

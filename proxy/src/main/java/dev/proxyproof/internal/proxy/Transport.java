@@ -21,6 +21,7 @@ import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.nio.channels.NotYetConnectedException;
 
 /** Epoll where it loads, since the sandbox needs it, and NIO everywhere else. */
 final class Transport {
@@ -87,8 +88,8 @@ final class Transport {
             // Netty's own way fills in an exception, for queued writes that no longer exist.
             try {
               socket.shutdown(false, true);
-            } catch (IOException e) {
-              close(channel);
+            } catch (IOException | NotYetConnectedException e) {
+              // The peer has reset. The next read says so, and ends the exchange as a cut one.
             }
             then.run();
           } else {

@@ -268,12 +268,13 @@ public final class EmbeddedLab {
 
   /** Tells the remedies what the workload has: the last child's variables, and the JVM's own. */
   private void announce() {
-    Map<String, String> settings =
-        new LinkedHashMap<>(new Environment(core, Vantage.ENCLOSED).settings(child));
-    if (child.isEmpty()) {
-      // A JVM cannot be given variables, and a plain lab gives it nothing at all.
-      settings.keySet().removeIf(key -> !capturing || key.startsWith("env."));
+    Map<String, String> settings = new LinkedHashMap<>();
+    // A plain lab gives the JVM nothing at all.
+    if (capturing || !child.isEmpty()) {
+      settings.putAll(new Environment(core, Vantage.ENCLOSED).settings(child));
     }
+    // A JVM cannot be given variables.
+    settings.keySet().removeIf(key -> child.isEmpty() && key.startsWith("env."));
     if (capturing) {
       settings.putAll(JvmSettings.present());
     }
