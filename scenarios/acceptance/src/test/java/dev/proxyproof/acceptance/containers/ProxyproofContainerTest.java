@@ -96,7 +96,8 @@ class ProxyproofContainerTest {
           .containsExactlyInAnyOrder(
               Docker.BRIDGE + ":7000", Docker.BRIDGE + ":7000", "2001:db8::1:7000");
       assertThat(lab.recording().journal()).contains("resolver.test");
-      assertThat(neighbour).startsWith("172.");
+      assertThat(free.getContainerInfo().getNetworkSettings().getNetworks().values())
+          .anyMatch(joined -> neighbour.equals(joined.getIpAddress()));
       for (String transport : List.of("+notcp", "+tcp")) {
         assertThat(inside.execInContainer("dig", "+short", transport, "neighbour").getStdout())
             .startsWith("198.1");
