@@ -19,6 +19,11 @@ public record PathPattern(String text) {
     return glob(path) || (path.indexOf('%') >= 0 && glob(Urls.decode(path)));
   }
 
+  /** Whether it matches once both have lost their empty and dot segments. */
+  public boolean matchesResolved(String path) {
+    return new PathPattern(Urls.resolveDots(text)).matches(Urls.resolveDots(path));
+  }
+
   /** Whether it matches every path that the other does. */
   public boolean covers(PathPattern other) {
     return glob(other.text);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /** Percent-encoding as RFC 3986 has it, where a plus sign is a plus sign. */
 public final class Urls {
@@ -34,5 +36,25 @@ public final class Urls {
   /** Drops the parts of a URL that may hold secrets: userinfo, query and fragment. */
   public static String redact(String url) {
     return url.replaceFirst("(?s)[?#].*", "").replaceFirst("^([^/]*//)?[^/]*@", "$1");
+  }
+
+  /** A path as most servers read it: without empty segments, {@code .} or {@code ..}. */
+  public static String resolveDots(String path) {
+    if (!path.contains("//") && !path.contains("/.") && !path.contains("/%2")) {
+      return path;
+    }
+    String[] segments = path.split("/", -1);
+    Deque<String> kept = new ArrayDeque<>();
+    boolean folder = false;
+    for (int i = 1; i < segments.length; i++) {
+      String name = decode(segments[i]);
+      folder = name.isEmpty() || name.equals(".") || name.equals("..");
+      if (!folder) {
+        kept.add("/" + segments[i]);
+      } else if (name.equals("..")) {
+        kept.pollLast();
+      }
+    }
+    return segments[0] + String.join("", kept) + (folder ? "/" : "");
   }
 }

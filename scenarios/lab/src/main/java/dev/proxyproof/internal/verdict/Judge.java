@@ -3,11 +3,14 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.net.PathPattern;
+import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a scenario's rules, and the default ones, to one attempt at a time. */
@@ -39,7 +42,18 @@ public final class Judge {
     if (attempt.route() == Route.DIRECT && Hosts.isLoopback(host)) {
       return null;
     }
-    List<Integer> candidates = candidates(attempt);
+    Ruling asSent = choose(attempt, host, candidates(attempt));
+    String path = attempt.path();
+    if (path == null || Urls.resolveDots(path).equals(path)) {
+      return asSent;
+    }
+    // Most servers read /a/../b as /b, and S3 does not. So that reading can only convict.
+    Ruling resolved = choose(attempt, host, candidates(attempt, PathPattern::matchesResolved));
+    boolean named = asSent.violation() != null && asSent.rule() != Finding.NO_RULE;
+    return resolved.violation() == null || named ? asSent : resolved;
+  }
+
+  private Ruling choose(Attempt attempt, String host, List<Integer> candidates) {
     if (candidates.isEmpty()) {
       Rule.Via usual = Hosts.isMetadata(host) ? Rule.Via.DIRECT : Rule.Via.PROXY;
       return ruling(attempt, Finding.NO_RULE, usual);
@@ -82,6 +96,10 @@ public final class Judge {
    * every path rule for the host up to the first rule without a path.
    */
   List<Integer> candidates(Attempt attempt) {
+    return candidates(attempt, PathPattern::matches);
+  }
+
+  private List<Integer> candidates(Attempt attempt, BiPredicate<PathPattern, String> matches) {
     String host = attempt.host();
     String path = attempt.path();
     String scheme = attempt.scheme();
@@ -91,7 +109,7 @@ public final class Judge {
     for (int i = 0; host != null && i < rules.size(); i++) {
       Rule rule = rules.get(i);
       if (rule.matchesHost(host, port)
-          && (rule.path() == null || path == null || rule.path().matches(path))) {
+          && (rule.path() == null || path == null || matches.test(rule.path(), path))) {
         found.add(i);
         if (rule.path() == null || path != null) {
           break;

@@ -26,6 +26,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The eight numbered rules of docs/verdict.md. */
 class VerdictRulesTest {
@@ -52,6 +54,33 @@ class VerdictRulesTest {
     Verdict none = both.verdict("expect: [{host: A.Test., route: none}]");
     assertThat(names(none.errors())).containsExactly("unexpected-contact a.test");
     assertThat(none.errors().get(0).entries()).containsExactly(2L, 4L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"//secret", "/./secret", "/open/../secret", "/open/%2E%2e/secret", "/../secret"})
+  void rule1AnotherSpellingOfAPathViolatesItsRule(String path) {
+    String url = "http://a.test" + path;
+    assertThat(
+            started().proxied(url).errors("expect: [{host: a.test, path: /secret, route: none}]"))
+        .containsExactly("unexpected-contact a.test");
+    assertThat(
+            started()
+                .direct("http://a.test/open/a")
+                .direct(url)
+                .errors("expect: [{host: a.test, path: '/open/*', route: direct}]"))
+        .containsExactly("bypass a.test");
+  }
+
+  @Test
+  void rule1OnlyThePathAsSentSatisfiesARule() {
+    assertThat(started().proxied("http://a.test//x").errors(PATH))
+        .containsExactly("not-seen a.test");
+    assertThat(
+            started()
+                .direct("http://a.test/a//b/./c")
+                .errors("expect: [{host: a.test, path: /a//b/./c, route: direct}]"))
+        .isEmpty();
   }
 
   @Test
