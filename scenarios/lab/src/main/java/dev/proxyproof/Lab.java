@@ -60,7 +60,7 @@ public final class Lab implements Observed, AutoCloseable {
   /** {@return a builder whose scenario has every default} */
   public static Builder builder() {
     Preload.begin();
-    return new Builder();
+    return new Builder(true);
   }
 
   /**
@@ -131,7 +131,7 @@ public final class Lab implements Observed, AutoCloseable {
    * @throws AssertionError if the new rules would excuse the violations so far
    */
   public Lab update(Consumer<Builder> changes) {
-    Builder builder = new Builder();
+    Builder builder = new Builder(false);
     changes.accept(builder);
     if (builder.capture) {
       throw new IllegalArgumentException("ask for capture before start()");
@@ -211,10 +211,13 @@ public final class Lab implements Observed, AutoCloseable {
    * format, and replace a list whole. A builder is not safe for use by several threads.
    */
   public static final class Builder {
+    private final boolean mayStart;
     private Recipe recipe = Recipe.EMPTY;
     private boolean capture;
 
-    private Builder() {}
+    private Builder(boolean mayStart) {
+      this.mayStart = mayStart;
+    }
 
     /**
      * Starts from a scenario file. Its workload, {@code run.command}, is not run.
@@ -379,9 +382,14 @@ public final class Lab implements Observed, AutoCloseable {
      *
      * @return a running lab, for the caller to close
      * @throws IllegalArgumentException if the scenario has a mistake
-     * @throws IllegalStateException if capture was asked for and cannot start
+     * @throws IllegalStateException if capture was asked for and cannot start, or inside {@link
+     *     Lab#update}
      */
     public Lab start() {
+      if (!mayStart) {
+        throw new IllegalStateException(
+            "update(...) changes a lab that is running; remove start()");
+      }
       return capture
           ? new Lab(Tenancy.sharedLab(), false, Tenancy.open(recipe))
           : new Lab(new EmbeddedLab(recipe), true, null);

@@ -175,6 +175,9 @@ class BuilderTest {
       refused(() -> lab.update(s -> s.deny("example.com").set("cloud.provider", "moon")), "moon");
       refused(() -> lab.update(s -> s.set("s3.buckets.a", Map.of())), "before the start");
       refused(() -> lab.update(Lab.Builder::capture), "before start()");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> lab.update(Lab.Builder::start))
+          .withMessageContaining("remove start()");
       refused(() -> lab.s3().put("Not A Bucket", "a", ""), "Not A Bucket");
       refused(() -> assertThat(lab).fetched("https://example.com/a"), "example.com");
 
