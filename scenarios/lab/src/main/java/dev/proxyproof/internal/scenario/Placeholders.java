@@ -47,11 +47,11 @@ public final class Placeholders {
     String name = form.group(1).strip();
     boolean known = name.startsWith(PRESIGN) ? name.matches("[^/]+[^:]/.+") : KNOWN.contains(name);
     if (!known || form.group(2).isEmpty()) {
-      throw new BadInput(
-          "unknown placeholder '"
-              + form.group()
-              + "'; write $${ for a literal ${, or "
-              + Words.suggest(name, KNOWN));
+      String remedy =
+          name.matches("[A-Z_][A-Z0-9_]*([:#%-].*)?")
+              ? "to leave a variable to the shell, write $" + form.group()
+              : "write $${ for a literal ${, or " + Words.suggest(name, KNOWN);
+      throw new BadInput("unknown placeholder '" + form.group() + "'; " + remedy);
     }
     return values.apply(name);
   }

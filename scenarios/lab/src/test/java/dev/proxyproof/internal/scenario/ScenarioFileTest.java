@@ -123,6 +123,12 @@ class ScenarioFileTest {
   }
 
   @Test
+  void aShellVariableIsToldHowToStayOne() {
+    assertThatThrownBy(() -> read("run: {command: [sh, -c, 'ls ${HOME:-/}']}"))
+        .hasMessageEndingWith("to leave a variable to the shell, write $${HOME:-/}");
+  }
+
+  @Test
   void placeholdersExpandOnce() {
     assertThat(Placeholders.expand("$${workdir} ${workdir} $HOME", name -> "${ca.file}\\"))
         .isEqualTo("${workdir} ${ca.file}\\ $HOME");
