@@ -23,7 +23,6 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -48,9 +47,6 @@ public final class ControlClient {
   private final String base;
   private final boolean local;
   private volatile @Nullable String token;
-
-  /** A point in the journal, with all that clients had sent before it. */
-  public record Checkpoint(long seq, Instant time) {}
 
   private ControlClient(String base, boolean local, @Nullable String token) {
     this.base = base;
@@ -144,42 +140,9 @@ public final class ControlClient {
     return new String(bytes(call("GET", "/v1/ca", null)), UTF_8);
   }
 
-  public Checkpoint checkpoint() {
-    Node made = json("POST", "/v1/checkpoint", Map.of());
-    return new Checkpoint(Long.parseLong(text(made, "seq")), Instant.parse(text(made, "time")));
-  }
-
   /** Goes back to the scenario that the lab started with, and begins a new journal. */
   public void reset() {
     json("POST", "/v1/reset", Map.of());
-  }
-
-  public void putObject(String bucket, String key, byte[] content) {
-    bytes(call("PUT", object(bucket, key), content));
-  }
-
-  /** An object's content, or null. */
-  public byte @Nullable [] getObject(String bucket, String key) {
-    HttpURLConnection answer = send("GET", object(bucket, key), null);
-    return status(answer) == 404 ? null : bytes(accepted(answer));
-  }
-
-  /** Whether there was such an object. */
-  public boolean deleteObject(String bucket, String key) {
-    HttpURLConnection answer = send("DELETE", object(bucket, key), null);
-    return status(answer) != 404 && status(accepted(answer)) == 204;
-  }
-
-  public List<String> keys(String bucket) {
-    Node keys = json("GET", "/v1/objects/" + Urls.encode(bucket), null).get("keys");
-    if (!(keys instanceof Node.Sequence list)) {
-      throw notALab();
-    }
-    return list.items().stream().map(key -> String.valueOf(key.plain())).toList();
-  }
-
-  private static String object(String bucket, String key) {
-    return "/v1/objects/" + Urls.encode(bucket) + "/" + Urls.encode(key);
   }
 
   private Node json(String method, String path, @Nullable Object body) {

@@ -101,10 +101,11 @@ class ControlApiTest {
   }
 
   @Test
-  void theClientRefusesATimeThatIsStillToCome() {
+  void theClientRefusesATimeThatIsStillToCome() throws Exception {
     ControlClient client = ControlClient.at(bench.api.toString(), null);
 
-    client.requirePast(bench.control.checkpoint().time());
+    client.requirePast(
+        Instant.parse((String) bench.call("POST /v1/checkpoint").json().get("time")));
     assertThatThrownBy(() -> client.requirePast(Instant.now().plusSeconds(3600)))
         .hasMessageContaining("is still to come");
   }
@@ -236,18 +237,20 @@ class ControlApiTest {
 
   @Test
   void objectsAreThoseThatS3Serves() throws Exception {
-    bench.control.putObject("infra", "dir/größe +1", "content".getBytes(UTF_8));
-    bench.control.putObject("other", "empty", new byte[0]);
+    String key = "dir/gr%C3%B6%C3%9Fe%20%2B1";
+    String empty = " /v1/objects/other/empty";
+    bench.call("PUT /v1/objects/infra/" + key, "content");
+    bench.call("PUT" + empty);
 
-    assertThat(bench.fetch("http://infra.s3.amazonaws.com/dir/gr%C3%B6%C3%9Fe%20%2B1").body())
-        .isEqualTo("content");
-    assertThat(bench.control.keys("infra")).containsExactly("dir/größe +1");
-    assertThat(bench.control.getObject("other", "empty")).isEmpty();
-    assertThat(bench.control.deleteObject("other", "empty")).isTrue();
-    assertThat(bench.control.deleteObject("other", "empty")).isFalse();
-    assertThat(bench.control.getObject("other", "empty")).isNull();
+    assertThat(bench.fetch("http://infra.s3.amazonaws.com/" + key).body()).isEqualTo("content");
+    assertThat(bench.call("GET /v1/objects/infra").json())
+        .containsEntry("keys", List.of("dir/größe +1"));
+    assertThat(bench.call("GET" + empty)).isEqualTo(new Bench.Answer(200, ""));
+    assertThat(bench.call("DELETE" + empty).status()).isEqualTo(204);
+    assertThat(bench.call("DELETE" + empty).status()).isEqualTo(404);
+    assertThat(bench.call("GET" + empty).status()).isEqualTo(404);
     bench.control.reset();
-    assertThat(bench.control.keys("infra")).isEmpty();
+    assertThat(bench.call("GET /v1/objects/infra").json()).containsEntry("keys", List.of());
   }
 
   @Test
