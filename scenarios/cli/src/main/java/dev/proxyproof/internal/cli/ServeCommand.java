@@ -99,6 +99,8 @@ final class ServeCommand implements Callable<Integer> {
     Definition definition = definition();
     // Otherwise each small answer of the control API waits for a delayed ACK.
     System.setProperty("sun.net.httpserver.nodelay", "true");
+    // Otherwise a call that stalls halfway keeps one of the API's few places for ever.
+    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "300");
     String title = Objects.requireNonNullElse(scenario, "the default scenario");
     CountDownLatch stop = new CountDownLatch(1);
     Signals.onStop(stop::countDown);
