@@ -17,6 +17,7 @@ import io.netty.handler.codec.CodecException;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameStreamException;
 import io.netty.util.concurrent.Promise;
+import io.netty.util.concurrent.Ticker;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -55,11 +56,16 @@ public final class Engine implements AutoCloseable {
 
   /** Makes the loops. It listens nowhere until told to. */
   public Engine(Setup setup) {
+    this(setup, Ticker.systemTicker());
+  }
+
+  /** The clock is that of the time limits, which a test can skip ahead. */
+  Engine(Setup setup, Ticker clock) {
     threads.add(Preload.await());
     this.setup = setup;
     faults = new Faults(setup.faults());
     upstreamTrust = new UpstreamTrust(setup);
-    group = new Loops(LOOPS, threads("loop"));
+    group = new Loops(LOOPS, threads("loop"), clock);
     workers =
         new ThreadPoolExecutor(
             0,

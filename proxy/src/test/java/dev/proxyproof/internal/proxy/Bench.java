@@ -23,8 +23,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.KeyStore;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -43,11 +45,12 @@ final class Bench implements AutoCloseable {
   volatile Simulation.Answerer simulator = Bench::echo;
   volatile ServerUrl forward;
   private final Journal journal = new Journal();
+  private final SkippingClock clock = new SkippingClock();
 
   Bench(String yaml) throws IOException {
     journal.subscribe(entries::add);
     journal.subscribe(entry -> journal.notifyAll());
-    engine = new Engine(setup(yaml));
+    engine = new Engine(setup(yaml), clock);
     port = listen(Door.PROXY);
   }
 
@@ -124,6 +127,14 @@ final class Bench implements AutoCloseable {
         proxy().send("CONNECT " + authority + " HTTP/1.1\r\nHost: " + authority + "\r\n\r\n");
     assertThat(wire.head()).startsWith("HTTP/1.1 200 ");
     return wire;
+  }
+
+  /** Moves the engine's clock on, and returns once all that fell due has run. */
+  void skip(Duration time) {
+    clock.skip(time);
+    engine
+        .group()
+        .forEach(loop -> loop.schedule(() -> {}, 0, TimeUnit.SECONDS).syncUninterruptibly());
   }
 
   /** The attempts so far, without a drain. */

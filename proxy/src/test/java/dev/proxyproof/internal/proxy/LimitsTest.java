@@ -1,16 +1,23 @@
 package dev.proxyproof.internal.proxy;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.ServerUrl;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** What happens beyond the engine's limits. {@link MalformedRequestTest} has those of a head. */
 class LimitsTest {
@@ -42,6 +49,51 @@ class LimitsTest {
       assertThat(bench.all(Entry.Close.class))
           .extracting(Entry.Close::ended)
           .contains(Entry.Ending.IDLE);
+    }
+  }
+
+  @Test
+  void aStalledHandshakeIsClosedAfter30SecondsAndRecorded() throws Exception {
+    try (Bench bench = new Bench("");
+        Wire wire = bench.direct("169.254.169.254", 443)) {
+      wire.send(clientHello()).take(1);
+      bench.skip(Duration.ofSeconds(15));
+      assertThat(bench.attempts()).isEmpty();
+
+      bench.skip(Duration.ofSeconds(15));
+      assertThat(bench.attempts())
+          .singleElement()
+          .extracting(Attempt::reason)
+          .asString()
+          .contains("timed out");
+      assertThat(wire.rest()).as("the rest of the server's flight, and then the end").isNotEmpty();
+    }
+  }
+
+  private static String clientHello() throws Exception {
+    SSLEngine client = SSLContext.getDefault().createSSLEngine();
+    client.setUseClientMode(true);
+    ByteBuffer hello = ByteBuffer.allocate(client.getSession().getPacketBufferSize());
+    client.wrap(ByteBuffer.allocate(0), hello);
+    return new String(hello.array(), 0, hello.position(), ISO_8859_1);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  @SuppressWarnings("try")
+  void anUpstreamThatTakesNoConnectionIn30SecondsGets504() throws Exception {
+    // Linux drops a connection's first packet while the backlog is full.
+    try (ServerSocket origin = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        Wire first = new Wire(origin.getLocalPort());
+        Wire second = new Wire(origin.getLocalPort());
+        Bench bench = new Bench("proxy: {upstream: [127.0.0.1]}");
+        Wire wire = bench.proxy()) {
+      wire.send(Wire.get("http://127.0.0.1:" + origin.getLocalPort() + "/"));
+      bench.engine.drain();
+      bench.skip(Duration.ofSeconds(30));
+      assertThat(wire.message())
+          .startsWith("HTTP/1.1 504 ")
+          .contains("did not take the connection in time");
     }
   }
 

@@ -7,10 +7,12 @@ import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,5 +62,19 @@ class ResolverTest {
 
     assertThat(resolver.lookUp(name, Resolver.Type.A, null) != null).isEqualTo(exists);
     assertThat(((Entry.Dns) entries.get(0)).refused()).isEqualTo(!exists);
+  }
+
+  @Test
+  void aQuietTcpClientIsClosedAfter30Seconds() {
+    EmbeddedChannel client = new EmbeddedChannel();
+    client.freezeTime();
+    DnsServer.serveStream(client, () -> resolver("{}"));
+
+    client.advanceTimeBy(29, TimeUnit.SECONDS);
+    client.runPendingTasks();
+    assertThat(client.isOpen()).isTrue();
+    client.advanceTimeBy(1, TimeUnit.SECONDS);
+    client.runPendingTasks();
+    assertThat(client.isOpen()).isFalse();
   }
 }
