@@ -128,7 +128,7 @@ class StandaloneLabTest {
   @Test
   void aDamagedObjectStopsTheStartAndStaysAsItIs() throws Exception {
     try (Bench bench = new Bench(folder, SCENARIO)) {
-      bench.control.putObject("infra", "key", "content".getBytes(UTF_8));
+      bench.call("PUT /v1/objects/infra/key", "content");
       finish(bench);
     }
     List<Path> records;
@@ -147,7 +147,8 @@ class StandaloneLabTest {
       Files.writeString(record, whole);
     }
     try (Bench bench = new Bench(folder, SCENARIO)) {
-      assertThat(bench.control.getObject("infra", "key")).asString(UTF_8).isEqualTo("content");
+      assertThat(bench.call("GET /v1/objects/infra/key"))
+          .isEqualTo(new Bench.Answer(200, "content"));
     }
   }
 
