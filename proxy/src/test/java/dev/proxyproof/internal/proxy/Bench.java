@@ -19,6 +19,7 @@ import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.Authority;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -132,9 +133,13 @@ final class Bench implements AutoCloseable {
   /** Moves the engine's clock on, and returns once all that fell due has run. */
   void skip(Duration time) {
     clock.skip(time);
-    engine
-        .group()
-        .forEach(loop -> loop.schedule(() -> {}, 0, TimeUnit.SECONDS).syncUninterruptibly());
+    for (EventExecutor loop : engine.group()) {
+      // Only a task that the loop itself schedules queues behind its timers.
+      loop.submit(() -> loop.schedule(() -> {}, 0, TimeUnit.SECONDS))
+          .syncUninterruptibly()
+          .getNow()
+          .syncUninterruptibly();
+    }
   }
 
   /** The attempts so far, without a drain. */
