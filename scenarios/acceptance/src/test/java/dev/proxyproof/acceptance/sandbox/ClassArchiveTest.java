@@ -24,14 +24,15 @@ class ClassArchiveTest {
       #!/bin/sh
       for word; do
         case $word in
-          -XX:ArchiveClassesAtExit=*)
+          -XX:SharedArchiveFile=*) archive=${word#*=} ;;
+          -Xshare:dump)
             echo noise; echo noise >&2; echo dump >>"$DUMPS"
             eval "${MEET:-}"
-            echo classes >"${word#*=}" ;;
+            echo classes >"$archive"; exit ;;
           -Xshare:on) exit "${CHECK:-0}" ;;
-          -XX:SharedArchiveFile=*) cat "${word#*=}" ;;
         esac
       done
+      [ -z "${archive:-}" ] || cat "$archive"
       """;
 
   @TempDir Path dir;
@@ -63,6 +64,7 @@ class ClassArchiveTest {
         .contains(
             "dev.proxyproof.internal.capture.Strays",
             "sun.security.ssl.ServerHello",
+            "picocli.CommandLine",
             "archive is valid");
 
     Path archive = target.resolve(made().get(0));
