@@ -123,7 +123,6 @@ public final class Judge {
   boolean satisfies(Fetch fetch, Ruling ruling, int index) {
     Rule rule = rules.get(index);
     return ruling.violation() == null
-        && ruling.rule() != Finding.NO_RULE
         && alike(ruling.rule(), index)
         && (rule.path() == null || fetch.attempt().path() != null)
         && fetch.isAskedBy(rule);
@@ -131,6 +130,9 @@ public final class Judge {
 
   /** Whether the attempts that one rule judges are the other's too. */
   boolean alike(int judging, int other) {
+    if (judging == Finding.NO_RULE) {
+      return false;
+    }
     return judging == other || (judging < other && rules.get(judging).judgesLike(rules.get(other)));
   }
 

@@ -73,6 +73,15 @@ class VerdictRulesTest {
   }
 
   @Test
+  void rule1APathThatClimbsOutOfItsRuleDoesNotSatisfyIt() {
+    assertThat(
+            started()
+                .direct("http://a.test/open/../secret")
+                .errors("expect: [{host: a.test, path: '/open/*', route: direct}]"))
+        .containsExactlyInAnyOrder("bypass a.test", "not-completed a.test");
+  }
+
+  @Test
   void rule1OnlyThePathAsSentSatisfiesARule() {
     assertThat(started().proxied("http://a.test//x").errors(PATH))
         .containsExactly("not-seen a.test");
