@@ -27,8 +27,10 @@ public enum Detail {
   HTTP_VERSION("httpVersion"),
   /** The protocol that the client asked to upgrade to. */
   UPGRADE("upgrade"),
-  /** Proxy credentials: {@code ok}, {@code absent}, {@code wrong} or {@code percent-encoded}. */
+  /** What became of the proxy's credentials: a {@code Login}, in its file spelling. */
   AUTH("auth"),
+  /** The scheme that the client logged in by, or tried to, such as {@code ntlm}. */
+  AUTH_SCHEME("authScheme"),
   /** The user that the proxy accepted. */
   USER("user"),
   /** The header in which proxy credentials reached the origin. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record ProxySettings(
     @Key(value = "Whether the network has a proxy; `proxy: none` says no.", otherwise = "true")
         boolean enabled,
-    @Key("Basic credentials that the proxy demands.") @Nullable Auth auth,
+    @Key("The login that the proxy demands.") @Nullable Auth auth,
     @Key(value = "The hosts that the proxy lets through.", otherwise = "*") List<HostPattern> allow,
     @Key("Hosts that the proxy refuses, even when allowed.") List<HostPattern> deny,
     @Key("The ports that CONNECT may reach. Empty means any.") List<Integer> connectPorts,
@@ -41,11 +41,28 @@ public record ProxySettings(
 
   public record Auth(
       @Key(value = "The user name.", required = true) String user,
-      @Key(value = "The password, not percent-encoded.", required = true) String password) {
+      @Key(value = "The password, not percent-encoded.", required = true) String password,
+      @Key("The user's Windows domain. In capitals, it is also the Kerberos realm.")
+          @Nullable String domain,
+      @Key(value = "The ways to log in, in the order that they are offered.", otherwise = "basic")
+          List<AuthScheme> schemes) {
     public Auth {
       if (user.isEmpty() || user.contains(":")) {
-        throw BadInput.under("user", "a Basic user name is not empty and has no colon");
+        throw BadInput.under("user", "a user name is not empty and has no colon");
       }
+      if (domain != null && !domain.matches("\\w[\\w.-]{0,252}")) {
+        throw BadInput.under(
+            "domain", "a domain is up to 253 letters, digits, dots and hyphens, such as CORP");
+      }
+      if (schemes.isEmpty()) {
+        throw BadInput.under("schemes", "name at least one scheme, or leave the key out for basic");
+      }
+      schemes = schemes.stream().distinct().toList();
+    }
+
+    /** A Basic login. */
+    public Auth(String user, String password) {
+      this(user, password, null, List.of(AuthScheme.BASIC));
     }
 
     /** As in a URL, before the {@code @}. */
