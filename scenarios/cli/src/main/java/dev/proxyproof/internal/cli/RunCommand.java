@@ -13,13 +13,17 @@ import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.run.ScenarioRunner;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
+import dev.proxyproof.internal.verdict.Verdict;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -31,7 +35,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis =
-        "proxyproof run [SCENARIO] [--case NAME] [--out DIR] [--timeout 60s] [--strict] [-- COMMAND...]",
+        "proxyproof run [SCENARIO] [--case NAME]... [--out DIR] [--timeout 60s] [--strict] [--quiet] [-- COMMAND...]",
     description = {
       "Runs a program in a network whose only neighbour is the lab, and judges the route of each"
           + " attempt. A COMMAND takes the place of the scenario's workload.",
@@ -57,8 +61,11 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
               + " must go direct and all else through the proxy.")
   @Nullable String scenario;
 
-  @Option(names = "--case", paramLabel = "NAME", description = "Run only this case.")
-  @Nullable String caseName;
+  @Option(
+      names = "--case",
+      paramLabel = "NAME",
+      description = "Run only this case. Can be repeated.")
+  Set<String> caseNames = new LinkedHashSet<>();
 
   @Option(
       names = "--out",
@@ -74,6 +81,11 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
 
   @Mixin StrictOption strict = new StrictOption();
 
+  @Option(
+      names = "--quiet",
+      description = "Print only findings and verdicts: no fetches, no progress.")
+  boolean quiet;
+
   private List<String> command = List.of();
 
   @Override
@@ -83,7 +95,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Consumer<String> log = System.err::println;
+    Consumer<String> log = quiet ? line -> {} : System.err::println;
     return Interruption.guard(
         interrupted -> {
           try (OutFolder folder = out == null ? null : OutFolder.lock(out);
@@ -121,8 +133,8 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   }
 
   private int runAll(ScenarioRunner runner, List<Definition> cases, BooleanSupplier interrupted) {
-    Terminal terminal = Terminal.stderr();
-    List<String> failed = new ArrayList<>();
+    Terminal terminal = quiet ? Terminal.stderr().withoutFetches() : Terminal.stderr();
+    Map<String, Verdict> verdicts = new LinkedHashMap<>();
     try (CaseReports reports =
         out == null || cases.size() == 1 ? null : new CaseReports(out, title(), cases)) {
       for (Definition each : cases) {
@@ -142,27 +154,13 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
         if (run.stop() == Entry.Stop.INTERRUPTED) {
           return Exit.INTERRUPTED;
         }
-        if (!run.verdict().succeeded()) {
-          failed.add(each.caseName());
-        }
+        verdicts.put(Objects.requireNonNullElse(each.caseName(), ""), run.verdict());
       }
     }
     if (cases.size() > 1) {
-      summarize(cases.size(), failed);
+      terminal.printCases(verdicts);
     }
-    return Exit.of(failed.isEmpty());
-  }
-
-  private static void summarize(int cases, List<String> failed) {
-    System.err.println(
-        failed.isEmpty()
-            ? (cases == 2 ? "\nBoth" : "\nAll " + cases) + " cases went as expected."
-            : "\n"
-                + failed.size()
-                + " of "
-                + cases
-                + " cases failed: "
-                + String.join(", ", failed));
+    return Exit.of(verdicts.values().stream().allMatch(Verdict::succeeded));
   }
 
   private List<Definition> cases() {
@@ -171,13 +169,13 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
           "name a scenario, or give a command after '--', like:"
               + " proxyproof run -- curl https://example.com/");
     }
-    if (scenario == null && caseName != null) {
+    if (scenario == null && !caseNames.isEmpty()) {
       throw new BadInput("--case picks a case of a scenario; name the scenario too");
     }
     List<Definition> cases = List.of(Definition.empty());
     if (scenario != null) {
       ScenarioFile file = Catalog.open(scenario);
-      cases = caseName == null ? file.cases() : List.of(file.select(caseName));
+      cases = caseNames.isEmpty() ? file.cases() : caseNames.stream().map(file::select).toList();
     }
     cases = cases.stream().map(strict::applyTo).toList();
     if (timeout == null) {
@@ -191,7 +189,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   /** Empty when the files go into {@code --out} itself. */
   private String subfolder(Definition definition) {
     String name = definition.caseName();
-    return name == null || caseName != null ? "" : name;
+    return name == null || caseNames.size() == 1 ? "" : name;
   }
 
   /** Shows attempts as they happen, and writes the files if there is a folder. */

@@ -37,10 +37,21 @@ public final class Terminal {
 
   private final PrintStream out;
   private final boolean colour;
+  private final boolean showsFetches;
 
   public Terminal(PrintStream out, boolean colour) {
+    this(out, colour, true);
+  }
+
+  private Terminal(PrintStream out, boolean colour, boolean showsFetches) {
     this.out = out;
     this.colour = colour;
+    this.showsFetches = showsFetches;
+  }
+
+  /** One that prints only findings and verdicts. */
+  public Terminal withoutFetches() {
+    return new Terminal(out, colour, false);
   }
 
   public static Terminal stdout() {
@@ -137,9 +148,55 @@ public final class Terminal {
     out.flush();
   }
 
+  /** Ends a run of several cases with a line for each, and one for all. */
+  public void printCases(Map<String, Verdict> verdicts) {
+    int nameWidth = "CASE".length();
+    int wordWidth = "RESULT".length();
+    for (Map.Entry<String, Verdict> each : verdicts.entrySet()) {
+      nameWidth = Math.max(nameWidth, each.getKey().length());
+      wordWidth = Math.max(wordWidth, each.getValue().word().length());
+    }
+    out.println();
+    out.println(
+        paint(DIM, pad("CASE", nameWidth) + "  " + pad("RESULT", wordWidth) + "  FINDINGS"));
+    List<String> failed = new ArrayList<>();
+    for (Map.Entry<String, Verdict> each : verdicts.entrySet()) {
+      Verdict verdict = each.getValue();
+      String word = paint(verdict.succeeded() ? GREEN : RED, verdict.word());
+      String gap = " ".repeat(wordWidth - verdict.word().length() + 2);
+      out.println(
+          (pad(each.getKey(), nameWidth) + "  " + word + gap + gist(verdict)).stripTrailing());
+      if (!verdict.succeeded()) {
+        failed.add(each.getKey());
+      }
+    }
+    int cases = verdicts.size();
+    out.println(
+        failed.isEmpty()
+            ? (cases == 2 ? "\nBoth" : "\nAll " + cases) + " cases went as expected."
+            : "\n"
+                + failed.size()
+                + " of "
+                + cases
+                + " cases failed: "
+                + String.join(", ", failed));
+  }
+
+  /** The first finding, and how many follow. */
+  private static String gist(Verdict verdict) {
+    if (verdict.findings().isEmpty()) {
+      return "";
+    }
+    Finding first = verdict.findings().get(0);
+    int more = verdict.findings().size() - 1;
+    return first.label()
+        + (first.host() == null ? "" : " " + Printable.of(first.host(), FETCH_WIDTH))
+        + (more == 0 ? "" : ", and " + more + " more");
+  }
+
   private void table(Verdict verdict, StringBuilder text) {
     List<Verdict.Row> rows = shown(verdict.traffic(), MAX_ROWS);
-    if (rows.isEmpty()) {
+    if (rows.isEmpty() || !showsFetches) {
       return;
     }
     int width = "FETCH".length();
@@ -169,7 +226,9 @@ public final class Terminal {
   }
 
   void printLive(Verdict.Row row) {
-    out.println(paint(DIM, "proxyproof: ") + line(row, 0));
+    if (showsFetches) {
+      out.println(paint(DIM, "proxyproof: ") + line(row, 0));
+    }
   }
 
   private String line(Verdict.Row row, int width) {
