@@ -29,6 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
+    <slow.tag>slow</slow.tag>
 
     <asm.version>9.11.1</asm.version>
     <assertj.version>3.27.7</assertj.version>
@@ -107,6 +108,7 @@
             <!-- Tests name real hosts, so their JVM gets a network with no way out. -->
             <jvm>${root}/testing/bin/java</jvm>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <excludedGroups>${slow.tag}</excludedGroups>
             <environmentVariables>
               <JAVA_HOME>${java.home}</JAVA_HOME>
             </environmentVariables>
@@ -124,6 +126,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the tests that take minutes. -->
+      <id>slow</id>
+      <properties>
+        <slow.tag>none</slow.tag>
+      </properties>
+    </profile>
     <profile>
       <!-- Formatter, linter and type checker. -Dquick leaves them out. -->
       <id>checks</id>

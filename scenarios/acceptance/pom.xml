@@ -163,7 +163,7 @@
             <!-- These tests need the relocated jar, which exists only after packaging. -->
             <phase>integration-test</phase>
             <configuration>
-              <excludedGroups>docker</excludedGroups>
+              <excludedGroups>docker, ${slow.tag}</excludedGroups>
               <!-- Each JVM has a network of its own, so their ports cannot clash. -->
               <forkCount>2</forkCount>
             </configuration>

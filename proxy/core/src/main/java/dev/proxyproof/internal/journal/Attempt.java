@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param status 0 when nothing was answered
  * @param connectionId ties requests to the tunnel or connection that carried them
  * @param stack the frames that dialled, the user's first; only in-JVM capture has them
+ * @param process only the sandbox can know it
  */
 public record Attempt(
     long seq,
@@ -35,7 +36,8 @@ public record Attempt(
     @Nullable String connectionId,
     @Nullable String userAgent,
     Map<Detail, String> details,
-    List<String> stack)
+    List<String> stack,
+    @Nullable ClientProcess process)
     implements Entry {
 
   public enum Kind {
@@ -65,25 +67,7 @@ public record Attempt(
 
   /** This as an attempt at another of its hosts. */
   public Attempt at(@Nullable String other) {
-    return new Attempt(
-        seq,
-        time,
-        kind,
-        route,
-        other,
-        port,
-        scheme,
-        method,
-        path,
-        status,
-        outcome,
-        reason,
-        service,
-        clientAddress,
-        connectionId,
-        userAgent,
-        details,
-        stack);
+    return with(other, userAgent, stack, process);
   }
 
   /** How many attempts this entry stands for: one, except at the end of a burst of packets. */
@@ -94,12 +78,24 @@ public record Attempt(
 
   /** This with what was learnt of its sender later. */
   public Attempt sentBy(@Nullable String agent, List<String> frames) {
+    return with(host, agent, frames, process);
+  }
+
+  public Attempt sentBy(@Nullable ClientProcess sender) {
+    return with(host, userAgent, stack, sender);
+  }
+
+  private Attempt with(
+      @Nullable String target,
+      @Nullable String agent,
+      List<String> frames,
+      @Nullable ClientProcess sender) {
     return new Attempt(
         seq,
         time,
         kind,
         route,
-        host,
+        target,
         port,
         scheme,
         method,
@@ -112,7 +108,8 @@ public record Attempt(
         connectionId,
         agent,
         details,
-        frames);
+        frames,
+        sender);
   }
 
   /** Whether it got the 404 of a host that nothing in the scenario serves. */

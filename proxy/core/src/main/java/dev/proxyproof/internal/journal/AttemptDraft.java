@@ -32,6 +32,7 @@ public final class AttemptDraft implements Journal.Stamper<Attempt> {
   private @Nullable String connectionId;
   private @Nullable String userAgent;
   private List<String> stack = List.of();
+  private @Nullable ClientProcess process;
 
   public AttemptDraft(Attempt.Kind kind, Route route) {
     this.kind = kind;
@@ -115,6 +116,11 @@ public final class AttemptDraft implements Journal.Stamper<Attempt> {
     return this;
   }
 
+  public AttemptDraft process(@Nullable ClientProcess value) {
+    process = value;
+    return this;
+  }
+
   public AttemptDraft detail(Detail detail, @Nullable String value) {
     if (value != null) {
       // Aliases come from the scenario, and a rule must see every one.
@@ -149,7 +155,8 @@ public final class AttemptDraft implements Journal.Stamper<Attempt> {
         connectionId,
         userAgent,
         details.isEmpty() ? Map.of() : Collections.unmodifiableMap(new EnumMap<>(details)),
-        stack);
+        stack,
+        process);
   }
 
   private static @Nullable String cut(@Nullable String text) {

@@ -47,7 +47,8 @@ public sealed interface Entry
       String type,
       List<String> answers,
       boolean refused,
-      @Nullable String clientAddress)
+      @Nullable String clientAddress,
+      @Nullable ClientProcess process)
       implements Entry {}
 
   /** The far end of a forwarded tunnel sent its first byte. */

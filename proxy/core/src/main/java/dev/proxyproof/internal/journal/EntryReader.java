@@ -71,7 +71,8 @@ public final class EntryReader {
               Objects.requireNonNullElse(text("type"), "A"),
               fields.texts("answers"),
               "true".equals(text("refused")),
-              text("clientAddress"));
+              text("clientAddress"),
+              ClientProcess.read(fields.field("process")));
       case "start" ->
           new Entry.Start(seq, time, coverage(), texts(fields.field("settings")), text("case"));
       case "end" ->
@@ -122,7 +123,8 @@ public final class EntryReader {
             .clientAddress(text("clientAddress"))
             .connectionId(text("connectionId"))
             .userAgent(text("userAgent"))
-            .stack(fields.texts("stack"));
+            .stack(fields.texts("stack"))
+            .process(ClientProcess.read(fields.field("process")));
     for (Detail detail : Detail.values()) {
       draft.detail(detail, text(detail.field()));
     }

@@ -81,6 +81,7 @@ public final class EntryWriter implements Consumer<Entry>, Closeable {
       value("answers", dns.answers());
       value("refused", dns.refused());
       text("clientAddress", dns.clientAddress());
+      process(dns.process());
     } else if (entry instanceof Entry.Start start) {
       text("kind", "start");
       Coverage coverage = start.coverage();
@@ -122,6 +123,11 @@ public final class EntryWriter implements Consumer<Entry>, Closeable {
       text(detail.getKey().field(), detail.getValue());
     }
     nonEmpty("stack", attempt.stack());
+    process(attempt.process());
+  }
+
+  private void process(@Nullable ClientProcess process) throws IOException {
+    value("process", process == null ? null : process.json());
   }
 
   /** RFC 3339 with milliseconds. The part up to the second is formatted once a second. */

@@ -37,7 +37,8 @@ class JournalTest {
                 Map.of("trust", "all"),
                 "fixed"));
     journal.append(
-        (seq, time) -> new Entry.Dns(seq, time, "a.test", "A", List.of("198.18.1.0"), false, null));
+        (seq, time) ->
+            new Entry.Dns(seq, time, "a.test", "A", List.of("198.18.1.0"), false, null, null));
     journal.append(
         new AttemptDraft(Attempt.Kind.REQUEST, Route.DIRECT)
             .target(new Endpoint("[FD00::1]", 80))

@@ -30,7 +30,10 @@ public final class DnsListener implements AutoCloseable {
   private final EventLoopGroup group;
   private final Supplier<Resolver> resolver;
 
-  private DnsListener(LabCore lab, LabView from) {
+  private final DnsServer.Askers askers;
+
+  private DnsListener(LabCore lab, LabView from, DnsServer.Askers askers) {
+    this.askers = askers;
     group = lab.engine().group();
     resolver = () -> lab.resolver(from);
   }
@@ -39,7 +42,17 @@ public final class DnsListener implements AutoCloseable {
   public static DnsListener start(
       LabCore lab, Namespace namespace, LabView from, InetSocketAddress address)
       throws IOException {
-    DnsListener listener = new DnsListener(lab, from);
+    return start(lab, namespace, from, address, DnsServer.Askers.UNKNOWN);
+  }
+
+  public static DnsListener start(
+      LabCore lab,
+      Namespace namespace,
+      LabView from,
+      InetSocketAddress address,
+      DnsServer.Askers askers)
+      throws IOException {
+    DnsListener listener = new DnsListener(lab, from, askers);
     try {
       if (namespace.enter().isEmpty()) {
         listener.bind(address);
@@ -88,7 +101,7 @@ public final class DnsListener implements AutoCloseable {
   }
 
   private void datagrams(Channel channel, @Nullable InetSocketAddress address) throws IOException {
-    DnsServer.serveDatagrams(channel, resolver);
+    DnsServer.serveDatagrams(channel, resolver, askers);
     Transport.await(group.register(channel));
     channels.add(channel);
     if (address != null) {

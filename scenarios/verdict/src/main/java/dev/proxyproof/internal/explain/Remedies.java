@@ -28,6 +28,9 @@ public final class Remedies {
 
   /** The calling frame, or else the user agent. */
   public static @Nullable String caller(Attempt attempt) {
+    if (attempt.process() != null) {
+      return attempt.process().chain();
+    }
     return attempt.stack().isEmpty() ? attempt.userAgent() : attempt.stack().get(0);
   }
 

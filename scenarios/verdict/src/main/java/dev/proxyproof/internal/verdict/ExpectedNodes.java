@@ -87,7 +87,7 @@ final class ExpectedNodes implements Consumer<Entry> {
                 attempt.route() == Route.PROXY ? "through the proxy" : "directly",
                 fetch.result()),
         null,
-        Remedies.caller(attempt),
+        Senders.of(attempt),
         remedy,
         List.of(attempt.seq()),
         1,

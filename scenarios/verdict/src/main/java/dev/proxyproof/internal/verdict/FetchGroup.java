@@ -11,6 +11,7 @@ final class FetchGroup {
   private Fetch first;
   private Fetch last;
   private boolean overflow;
+  private Senders senders = Senders.NONE;
 
   /** An empty group, about to be given this fetch. */
   FetchGroup(Fetch sample) {
@@ -31,6 +32,7 @@ final class FetchGroup {
 
   FetchGroup add(Fetch fetch) {
     count += fetch.attempt().count();
+    senders = senders.plus(Senders.of(fetch.attempt()));
     entries.add(fetch.attempt().seq());
     if (entries.size() > Finding.MAX_ENTRIES) {
       entries.pollLast();
@@ -45,6 +47,7 @@ final class FetchGroup {
     FetchGroup copy = new FetchGroup(first);
     copy.entries.addAll(entries);
     copy.count = count;
+    copy.senders = senders;
     copy.last = last;
     copy.overflow = overflow;
     return copy;
@@ -66,7 +69,12 @@ final class FetchGroup {
       entries.pollLast();
     }
     count = total;
+    senders = senders.plus(other.senders);
     return this;
+  }
+
+  Senders senders() {
+    return senders;
   }
 
   List<Long> entries() {

@@ -3,7 +3,6 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.document.Json;
-import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.scenario.FindingCode;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param port 0 when it has none
  * @param protocol of the attempts, where it is about their route
  * @param expected what the rule asked for
- * @param from the calling frame, or else the user agent
+ * @param from the processes, or else the calling frames, or else the user agents
+ * @param clients the source addresses
  * @param entries the {@code seq} of its first entries, at most {@value #MAX_ENTRIES}
  * @param count how many entries it stands for
  * @param rule its rule's index in {@code expect}, or {@value #NO_RULE}
@@ -33,12 +34,17 @@ public record Finding(
     String message,
     @Nullable String expected,
     @Nullable String from,
+    List<String> clients,
     String remedy,
     List<Long> entries,
     long count,
     int rule) {
   public static final int MAX_ENTRIES = 100;
   public static final int NO_RULE = -1;
+
+  /** Addresses that tell nothing: all of a sandbox's or container's processes have them. */
+  private static final Pattern OWN_ADDRESS =
+      Pattern.compile("127\\..*|::1|198\\.18\\.0\\.10|2001:2::a");
 
   /** In the order in which findings are shown. */
   public enum Severity {
@@ -57,7 +63,7 @@ public record Finding(
       @Nullable String host,
       String message,
       @Nullable String expected,
-      @Nullable String from,
+      Senders senders,
       String remedy,
       List<Long> entries,
       long count,
@@ -70,7 +76,8 @@ public record Finding(
         null,
         message,
         expected,
-        from,
+        senders.from(),
+        senders.addresses(),
         remedy,
         entries,
         count,
@@ -88,37 +95,36 @@ public record Finding(
         null,
         message + group.times(),
         null,
-        client(Remedies.caller(attempt), attempt.clientAddress()),
+        group.senders().from(),
+        group.senders().addresses(),
         remedy,
         group.entries(),
         group.count(),
         NO_RULE);
   }
 
-  /** For {@link #from} on a note: the caller, or else at least its address. */
-  static @Nullable String client(@Nullable String caller, @Nullable String address) {
-    return caller != null || address == null ? caller : "a client at " + address;
-  }
-
   Finding as(Severity next) {
     return new Finding(
-        code, next, host, port, protocol, message, expected, from, remedy, entries, count, rule);
+        code, next, host, port, protocol, message, expected, from, clients, remedy, entries, count,
+        rule);
   }
 
   Finding withRemedy(String next) {
     return new Finding(
-        code, severity, host, port, protocol, message, expected, from, next, entries, count, rule);
+        code, severity, host, port, protocol, message, expected, from, clients, next, entries,
+        count, rule);
   }
 
   Finding withRule(int next) {
     return new Finding(
-        code, severity, host, port, protocol, message, expected, from, remedy, entries, count,
-        next);
+        code, severity, host, port, protocol, message, expected, from, clients, remedy, entries,
+        count, next);
   }
 
   /** A finding about the run as a whole. */
   static Finding ofRun(FindingCode code, String message, String remedy, List<Long> entries) {
-    return new Finding(code, null, message, null, null, remedy, entries, entries.size(), NO_RULE);
+    return new Finding(
+        code, null, message, null, Senders.NONE, remedy, entries, entries.size(), NO_RULE);
   }
 
   public boolean isError() {
@@ -139,6 +145,11 @@ public record Finding(
         + Printable.of(message)
         + line("expected", expected)
         + line("from", from)
+        + line(
+            "clients",
+            clients.stream().allMatch(OWN_ADDRESS.asMatchPredicate())
+                ? null
+                : String.join(", ", clients))
         + line("remedy", remedy);
   }
 
@@ -175,6 +186,7 @@ public record Finding(
             "host",
             host);
     json.putAll(Json.object("message", message, "expected", expected, "from", from));
+    json.put("clients", clients.isEmpty() ? null : clients);
     json.putAll(Json.object("remedy", remedy, "entries", entries, "count", count));
     json.put("rule", rule == NO_RULE ? null : rule + 1);
     json.values().removeIf(Objects::isNull);

@@ -169,9 +169,8 @@ final class RouteFindings {
             + happened(topic.code(), fetch)
             + group.times(),
         topic.expected() == Rule.Via.ANY ? null : topic.expected().phrase(),
-        error
-            ? Remedies.caller(attempt)
-            : Finding.client(Remedies.caller(attempt), attempt.clientAddress()),
+        group.senders().from(),
+        group.senders().addresses(),
         scope.otherClientHint(attempt) + remedy,
         group.entries(),
         group.count(),
@@ -250,7 +249,7 @@ final class RouteFindings {
           host,
           message,
           rule.demand(),
-          null,
+          Senders.NONE,
           remedies.notSeen(rule),
           List.of(),
           0,
@@ -271,7 +270,8 @@ final class RouteFindings {
                 last.result(),
                 misses.times()),
         rule.demand(),
-        Remedies.caller(last.attempt()),
+        misses.senders().from(),
+        misses.senders().addresses(),
         last.sending()
             ? "wait for the response to end before asking for the verdict"
             : remedies.notCompleted(rule, last.attempt(), last.cut()),
@@ -317,7 +317,7 @@ final class RouteFindings {
         lookup.host(),
         lookup.host() + " was looked up by the client itself" + result,
         null,
-        Finding.client(null, lookup.clientAddress()),
+        Senders.of(lookup),
         remedies.localDns(lookup),
         List.of(lookup.seq()),
         1,

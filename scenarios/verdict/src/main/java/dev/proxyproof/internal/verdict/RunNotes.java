@@ -105,7 +105,7 @@ final class RunNotes implements Consumer<Entry> {
               null,
               what + ", so a later bypass would not show",
               null,
-              from,
+              from == null ? Senders.NONE : new Senders(List.of(from), true, List.of()),
               remedy,
               List.of(entry.seq()),
               1,

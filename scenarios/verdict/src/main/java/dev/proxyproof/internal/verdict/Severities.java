@@ -81,7 +81,7 @@ final class Severities {
             host == null ? null : host.host(),
             message,
             null,
-            null,
+            Senders.NONE,
             "if it is fixed, take it out of known, so that it cannot come back unnoticed",
             List.of(),
             0,

@@ -80,7 +80,7 @@ final class UnrecordedHosts {
             host.host(),
             "the rule for " + rule.host() + " cannot see " + host + ", which " + why,
             null,
-            null,
+            Senders.NONE,
             "if direct connections to it are fine, say so ahead of that rule with {host: \""
                 + host
                 + "\", route: direct, optional: true}",
@@ -96,7 +96,7 @@ final class UnrecordedHosts {
             null,
             "the lab does not record direct connections to " + host,
             rule.host().equals(host) ? null : rule.toString(),
-            null,
+            Senders.NONE,
             remedy + "; or set allowBlindSpots: true to judge the proxied traffic alone",
             List.of(),
             0,

@@ -121,7 +121,8 @@ public final class Script {
   }
 
   public Script lookup(String host, boolean refused) {
-    journal.append((seq, time) -> new Entry.Dns(seq, time, host, "A", List.of(), refused, null));
+    journal.append(
+        (seq, time) -> new Entry.Dns(seq, time, host, "A", List.of(), refused, null, null));
     return this;
   }
 

@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.simulator.dns;
 
 import dev.proxyproof.internal.base.EnumNames;
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.net.Hosts;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -41,17 +42,28 @@ public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
 
   private final Supplier<Resolver> resolver;
 
-  private DnsServer(Supplier<Resolver> resolver) {
+  private final Askers askers;
+
+  /** Finds the process that sent a query, while it waits for the answer. */
+  @FunctionalInterface
+  public interface Askers {
+    Askers UNKNOWN = (name, socket) -> null;
+
+    @Nullable ClientProcess find(String name, InetSocketAddress socket);
+  }
+
+  private DnsServer(Supplier<Resolver> resolver, Askers askers) {
+    this.askers = askers;
     this.resolver = resolver;
   }
 
-  public static void serveDatagrams(Channel channel, Supplier<Resolver> resolver) {
+  public static void serveDatagrams(Channel channel, Supplier<Resolver> resolver, Askers askers) {
     channel
         .pipeline()
         .addLast(
             new DatagramDnsQueryDecoder(),
             new DatagramDnsResponseEncoder(),
-            new DnsServer(resolver));
+            new DnsServer(resolver, askers));
   }
 
   public static void serveStream(Channel channel, Supplier<Resolver> resolver) {
@@ -61,7 +73,7 @@ public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
             new ReadTimeoutHandler(IDLE_SECONDS),
             new TcpDnsQueryDecoder(),
             new TcpDnsResponseEncoder(),
-            new DnsServer(resolver));
+            new DnsServer(resolver, Askers.UNKNOWN));
   }
 
   @Override
@@ -89,13 +101,14 @@ public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
     } else {
       answer(
           query.recordAt(DnsSection.QUESTION),
-          client instanceof InetSocketAddress inet ? Hosts.text(inet.getAddress()) : null,
+          client instanceof InetSocketAddress inet ? inet : null,
           response);
     }
     context.writeAndFlush(response);
   }
 
-  private void answer(DnsRecord question, @Nullable String client, DnsResponse response) {
+  private void answer(
+      DnsRecord question, @Nullable InetSocketAddress client, DnsResponse response) {
     response.addRecord(DnsSection.QUESTION, question);
     Resolver.Type type =
         EnumNames.find(Resolver.Type.class, question.type().name().toLowerCase(Locale.ROOT));
@@ -105,7 +118,14 @@ public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
       return;
     }
     Resolver current = resolver.get();
-    List<InetAddress> addresses = current.lookUp(question.name(), type, client);
+    List<InetAddress> addresses =
+        client == null
+            ? current.lookUp(question.name(), type, null)
+            : current.lookUp(
+                question.name(),
+                type,
+                Hosts.text(client.getAddress()),
+                name -> askers.find(name, client));
     if (!current.isRecording()) {
       response.setCode(DnsResponseCode.SERVFAIL);
     } else if (addresses == null) {

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.dns;
 
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -13,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,15 @@ public final class Resolver {
 
   /** Records a look-up and answers it; null when the name does not exist. */
   public @Nullable List<InetAddress> lookUp(String host, Type type, @Nullable String client) {
+    return lookUp(host, type, client, name -> null);
+  }
+
+  /** The same, where the process that asks for a name can be found. */
+  @Nullable List<InetAddress> lookUp(
+      String host,
+      Type type,
+      @Nullable String client,
+      Function<String, @Nullable ClientProcess> asker) {
     String name = Hosts.normalize(host);
     List<InetAddress> all = addresses(name);
     List<InetAddress> wanted =
@@ -56,8 +67,11 @@ public final class Resolver {
             .filter(a -> type == Type.ANY || (a instanceof Inet4Address) == (type == Type.A))
             .toList();
     List<String> answers = wanted.stream().map(Hosts::text).toList();
+    // Every client of the proxy asks for its name, and that is never a finding.
+    ClientProcess process = all.equals(proxyAddresses) ? null : asker.apply(name);
     journal.append(
-        (seq, time) -> new Entry.Dns(seq, time, name, type.name(), answers, all.isEmpty(), client));
+        (seq, time) ->
+            new Entry.Dns(seq, time, name, type.name(), answers, all.isEmpty(), client, process));
     return all.isEmpty() ? null : wanted;
   }
 

@@ -307,7 +307,8 @@ class KubernetesServiceTest {
         null,
         agent,
         Map.of(),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** The last column of {@code kubectl get csr}, by name. */

@@ -1,0 +1,61 @@
+package dev.proxyproof.internal.verdict;
+
+import dev.proxyproof.internal.explain.Remedies;
+import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientProcess;
+import dev.proxyproof.internal.journal.Entry;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is behind a finding. Both lists are bounded.
+ *
+ * @param callers each a chain of processes, a calling frame or a user agent
+ * @param exact whether the callers are known processes or frames, which beat all else
+ * @param addresses the source addresses
+ */
+record Senders(List<String> callers, boolean exact, List<String> addresses) {
+  static final Senders NONE = new Senders(List.of(), false, List.of());
+
+  private static final int MAX_CALLERS = 5;
+  private static final int MAX_ADDRESSES = 50;
+
+  static Senders of(Attempt attempt) {
+    ClientProcess process = attempt.process();
+    boolean exact = process == null ? !attempt.stack().isEmpty() : !process.probable();
+    return new Senders(listOf(Remedies.caller(attempt)), exact, listOf(attempt.clientAddress()));
+  }
+
+  static Senders of(Entry.Dns lookup) {
+    ClientProcess process = lookup.process();
+    return new Senders(
+        listOf(process == null ? null : process.chain()),
+        process != null,
+        listOf(lookup.clientAddress()));
+  }
+
+  private static List<String> listOf(@Nullable String value) {
+    return value == null ? List.of() : List.of(value);
+  }
+
+  /** A user agent or a guess is dropped beside a known caller, as it is most often the same one. */
+  Senders plus(Senders other) {
+    return new Senders(
+        exact == other.exact
+            ? union(callers, other.callers, MAX_CALLERS)
+            : exact ? callers : other.callers,
+        exact || other.exact,
+        union(addresses, other.addresses, MAX_ADDRESSES));
+  }
+
+  private static List<String> union(List<String> first, List<String> second, int most) {
+    return first.size() >= most || first.containsAll(second)
+        ? first
+        : Stream.concat(first.stream(), second.stream()).distinct().limit(most).toList();
+  }
+
+  @Nullable String from() {
+    return callers.isEmpty() ? null : String.join("; ", callers);
+  }
+}
