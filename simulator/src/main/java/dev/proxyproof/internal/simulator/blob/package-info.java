@@ -1,4 +1,4 @@
-/** The bytes of stored objects. */
+/** The object store behind S3, Azure Blob and Cloud Storage, and ranged and conditional reads. */
 @NullMarked
 package dev.proxyproof.internal.simulator.blob;
 

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.iam;
 
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,14 +15,15 @@ final class Freshness {
   static Instant date(@Nullable String header) {
     Instant time = Times.parse(header);
     if (time == null) {
-      throw new AwsError(403, "AccessDenied", "A signed request needs a Date or an X-Amz-Date.");
+      throw new ServiceError(
+          403, "AccessDenied", "A signed request needs a Date or an X-Amz-Date.");
     }
     return time;
   }
 
   static void checkSkew(Instant time, Instant now) {
     if (Duration.between(time, now).abs().compareTo(SKEW) > 0) {
-      throw new AwsError(
+      throw new ServiceError(
               403, "RequestTimeTooSkewed", "The request's time is off by more than 15 minutes.")
           .with("RequestTime", time)
           .with("ServerTime", Times.iso(now))
@@ -31,7 +33,7 @@ final class Freshness {
 
   static void checkExpiry(Instant expiry, Instant now) {
     if (now.isAfter(expiry)) {
-      throw new AwsError(403, "AccessDenied", "Request has expired")
+      throw new ServiceError(403, "AccessDenied", "Request has expired")
           .with("Expires", expiry)
           .with("ServerTime", Times.iso(now));
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.shared.TokenKey;
 import java.time.Duration;
@@ -85,7 +86,7 @@ public final class Iam {
     if (id.equals(ownKeyId())) {
       return new KnownKey(secret(id), Principal.user(ACCOUNT, "proxyproof"));
     }
-    throw new AwsError(
+    throw new ServiceError(
             403,
             "InvalidAccessKeyId",
             "The access key is unknown. List it under iam.keys, or send its session token.")
@@ -96,11 +97,11 @@ public final class Iam {
     String text = unbase64(token);
     String claims = text.substring(Math.min(MAC_LENGTH, text.length()));
     if (!Digests.same(mac(id, claims) + claims, text)) {
-      throw new AwsError(400, "InvalidToken", "The lab did not issue this token for this key.");
+      throw new ServiceError(400, "InvalidToken", "The lab did not issue this token for this key.");
     }
     String[] fields = Stream.of(claims.split(" ", -1)).map(Urls::decode).toArray(String[]::new);
     if (!now().isBefore(Instant.ofEpochSecond(Long.parseLong(fields[0])))) {
-      throw new AwsError(400, "ExpiredToken", "The provided token has expired.");
+      throw new ServiceError(400, "ExpiredToken", "The provided token has expired.");
     }
     return new KnownKey(secret(id), Principal.session(fields[1], fields[2], fields[3]));
   }

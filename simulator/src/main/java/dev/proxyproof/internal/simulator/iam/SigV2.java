@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
@@ -45,13 +46,13 @@ public final class SigV2 {
   }
 
   /**
-   * Checks the signature, or throws {@link AwsError}.
+   * Checks the signature, or throws {@link ServiceError}.
    *
    * @param resource the path as sent, behind the bucket's name where the host gave that
    */
   public static Principal verify(Iam iam, Request request, String resource, String region) {
     if (!REGIONS.contains(region)) {
-      throw new AwsError(
+      throw new ServiceError(
           400, "InvalidRequest", "This region takes no version 2 signature. Use AWS4-HMAC-SHA256.");
     }
     String authorization = request.header("Authorization");
@@ -60,7 +61,7 @@ public final class SigV2 {
             ? new String[] {parameter(request, "AWSAccessKeyId"), parameter(request, "Signature")}
             : authorization.substring("AWS ".length()).split(":", 2);
     if (keyAndSignature.length != 2) {
-      throw new AwsError(400, "InvalidArgument", "The header must read AWS KEY:SIGNATURE.");
+      throw new ServiceError(400, "InvalidArgument", "The header must read AWS KEY:SIGNATURE.");
     }
     String time = authorization == null ? expires(request, iam.now()) : date(request, iam.now());
     Map<String, String> amz = amzFields(request);
@@ -105,7 +106,7 @@ public final class SigV2 {
   private static String expires(Request request, Instant now) {
     String seconds = parameter(request, "Expires");
     if (!seconds.matches("\\d{1,12}")) {
-      throw new AwsError(403, "AccessDenied", "Expires must be seconds since the epoch.");
+      throw new ServiceError(403, "AccessDenied", "Expires must be seconds since the epoch.");
     }
     Freshness.checkExpiry(Instant.ofEpochSecond(Long.parseLong(seconds)), now);
     return seconds;
@@ -121,7 +122,7 @@ public final class SigV2 {
   private static String parameter(Request request, String name) {
     String value = request.parameter(name);
     if (value == null) {
-      throw new AwsError(403, "AccessDenied", "The presigned URL lacks its " + name + ".");
+      throw new ServiceError(403, "AccessDenied", "The presigned URL lacks its " + name + ".");
     }
     return value;
   }

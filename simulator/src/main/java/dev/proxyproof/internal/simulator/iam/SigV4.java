@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Times;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
@@ -73,7 +74,8 @@ public final class SigV4 {
             || request.parameter("X-Amz-Credential") != null
             || request.parameter("X-Amz-Signature") != null;
     if (authorization != null && inQuery) {
-      throw new AwsError(400, "InvalidArgument", "Sign in the header or in the query, not both.");
+      throw new ServiceError(
+          400, "InvalidArgument", "Sign in the header or in the query, not both.");
     }
     return authorization == null && !inQuery ? null : new SigV4(request, authorization);
   }
@@ -86,7 +88,7 @@ public final class SigV4 {
     return credential.group(4);
   }
 
-  /** Checks the scope, the time, the key and the signature, or throws S3's {@link AwsError}. */
+  /** Checks the scope, the time, the key and the signature, or throws S3's {@link ServiceError}. */
   public Verified verify(Iam iam, String service, String region, String payloadHash) {
     Instant time = time();
     checkScope(service, region, time);
@@ -169,7 +171,7 @@ public final class SigV4 {
       byte[] bytes = URLDecoder.decode(path, ISO_8859_1).getBytes(ISO_8859_1);
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (IllegalArgumentException | CharacterCodingException e) {
-      throw new AwsError(400, "InvalidURI", "The path is not percent-encoded UTF-8.");
+      throw new ServiceError(400, "InvalidURI", "The path is not percent-encoded UTF-8.");
     }
   }
 
@@ -210,12 +212,12 @@ public final class SigV4 {
 
   private void checkAlgorithm(String algorithm) {
     if (algorithm.equals("AWS4-ECDSA-P256-SHA256")) {
-      throw AwsError.notImplemented("Signature Version 4A");
+      throw ServiceError.notImplemented("Signature Version 4A");
     }
     if (!algorithm.equals(ALGORITHM)) {
       throw presigned
           ? malformed("X-Amz-Algorithm must be " + ALGORITHM)
-          : new AwsError(400, "InvalidArgument", "Unsupported Authorization Type");
+          : new ServiceError(400, "InvalidArgument", "Unsupported Authorization Type");
     }
   }
 
@@ -238,7 +240,7 @@ public final class SigV4 {
       throw malformed("X-Amz-Expires must be a number of seconds, at most 604800");
     }
     if (time.isAfter(now.plus(Freshness.SKEW))) {
-      throw new AwsError(403, "AccessDenied", "Request is not valid yet");
+      throw new ServiceError(403, "AccessDenied", "Request is not valid yet");
     }
     Freshness.checkExpiry(time.plusSeconds(Long.parseLong(seconds)), now);
   }
@@ -248,7 +250,7 @@ public final class SigV4 {
       String name = header.getKey().toLowerCase(Locale.ROOT);
       boolean amz = name.startsWith("x-amz-") && !name.equals(PAYLOAD_HASH);
       if ((name.equals("host") || (amz && amzToo)) && !signed.contains(name)) {
-        throw new AwsError(403, "AccessDenied", "The request has a header that must be signed.")
+        throw new ServiceError(403, "AccessDenied", "The request has a header that must be signed.")
             .with("HeadersNotSigned", name);
       }
     }
@@ -286,10 +288,10 @@ public final class SigV4 {
     return value;
   }
 
-  private AwsError malformed(String why) {
+  private ServiceError malformed(String why) {
     return presigned
-        ? new AwsError(400, "AuthorizationQueryParametersError", "The query is wrong; " + why)
-        : new AwsError(
+        ? new ServiceError(400, "AuthorizationQueryParametersError", "The query is wrong; " + why)
+        : new ServiceError(
             400, "AuthorizationHeaderMalformed", "The authorization header is malformed; " + why);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 
 /** Makes the version 4 signatures of one request: its own, and those of its chunks. */
 public final class SignatureChain {
@@ -54,8 +55,8 @@ public final class SignatureChain {
     }
   }
 
-  static AwsError mismatch(String stringToSign) {
-    return new AwsError(
+  static ServiceError mismatch(String stringToSign) {
+    return new ServiceError(
             403,
             "SignatureDoesNotMatch",
             "The signature does not match the request. Check the secret key, and that nothing"

@@ -1,6 +1,8 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -11,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks what an object keeps from the headers that it is written with. */
 final class Attributes {
+  static final String ACL = "x-amz-acl";
+  static final String TAGS = "x-amz-tagging";
+  static final String STORAGE_CLASS = "x-amz-storage-class";
+
   private static final int MAX_METADATA = 2048;
   private static final String ENCRYPTION = "x-amz-server-side-encryption";
 
@@ -23,41 +29,49 @@ final class Attributes {
 
   static Map<String, String> of(S3Request request) {
     Map<String, String> kept = new LinkedHashMap<>(request.headers());
-    kept.keySet().removeIf(name -> !isServed(name) && !name.equals(StoredObject.TAGS));
+    kept.keySet().removeIf(name -> !isServed(name) && !name.equals(TAGS));
     checkMetadata(kept);
     kept.computeIfPresent("content-encoding", (name, value) -> withoutChunking(value));
     if (isPublic(request)) {
-      kept.put(StoredObject.ACL, "public-read");
+      kept.put(ACL, "public-read");
     }
-    String storageClass = kept.getOrDefault(StoredObject.STORAGE_CLASS, "STANDARD");
+    String storageClass = kept.getOrDefault(STORAGE_CLASS, "STANDARD");
     if (!STORAGE_CLASSES.matcher(storageClass).matches()) {
       throw storageClass.matches("GLACIER|DEEP_ARCHIVE")
-          ? AwsError.notImplemented("the storage class " + storageClass)
-          : new AwsError(400, "InvalidStorageClass", "The storage class is not known.");
+          ? ServiceError.notImplemented("the storage class " + storageClass)
+          : new ServiceError(400, "InvalidStorageClass", "The storage class is not known.");
     }
-    kept.remove(StoredObject.STORAGE_CLASS, "STANDARD");
+    kept.remove(STORAGE_CLASS, "STANDARD");
     return kept;
   }
 
   /** Whether a read gives this header back. */
   static boolean isServed(String name) {
-    return S3Names.isObjectHeader(name)
-        || name.equals(StoredObject.STORAGE_CLASS)
+    return ObjectHeaders.S3.includes(name)
+        || name.equals(STORAGE_CLASS)
         || name.equals(ENCRYPTION)
         || name.equals(ENCRYPTION + "-aws-kms-key-id")
         || name.equals("x-amz-website-redirect-location");
   }
 
+  static String storageClass(StoredObject object) {
+    return object.headers().getOrDefault(STORAGE_CLASS, "STANDARD");
+  }
+
+  static boolean isPublic(StoredObject object) {
+    return "public-read".equals(object.headers().get(ACL));
+  }
+
   static boolean isPublic(S3Request request) {
-    String acl = Objects.requireNonNullElse(request.header(StoredObject.ACL), "private");
+    String acl = Objects.requireNonNullElse(request.header(ACL), "private");
     return switch (acl) {
       case "public-read" -> true;
       // Every signed request may do anything, so these all come to the same.
       case "", "private", "bucket-owner-read", "bucket-owner-full-control", "authenticated-read" ->
           false;
       case "public-read-write", "aws-exec-read", "log-delivery-write" ->
-          throw AwsError.notImplemented("the ACL " + acl);
-      default -> throw S3Request.invalid(StoredObject.ACL, "is not a canned ACL");
+          throw ServiceError.notImplemented("the ACL " + acl);
+      default -> throw S3Request.invalid(ACL, "is not a canned ACL");
     };
   }
 
@@ -72,12 +86,15 @@ final class Attributes {
   private static void checkMetadata(Map<String, String> headers) {
     int size = 0;
     for (Map.Entry<String, String> header : headers.entrySet()) {
-      if (header.getKey().startsWith(S3Names.METADATA)) {
-        size += header.getKey().length() - S3Names.METADATA.length() + header.getValue().length();
+      if (header.getKey().startsWith(ObjectHeaders.S3.metadataPrefix())) {
+        size +=
+            header.getKey().length()
+                - ObjectHeaders.S3.metadataPrefix().length()
+                + header.getValue().length();
       }
     }
     if (size > MAX_METADATA) {
-      throw new AwsError(400, "MetadataTooLarge", "User metadata is at most 2048 bytes.")
+      throw new ServiceError(400, "MetadataTooLarge", "User metadata is at most 2048 bytes.")
           .with("Size", size)
           .with("MaxSizeAllowed", MAX_METADATA);
     }

@@ -1,8 +1,8 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.SignatureChain;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -118,8 +118,9 @@ final class AwsChunked extends InputStream {
     }
   }
 
-  static AwsError badTrailer() {
-    return new AwsError(400, "MalformedTrailerError", "The trailer is not as x-amz-trailer says.");
+  static ServiceError badTrailer() {
+    return new ServiceError(
+        400, "MalformedTrailerError", "The trailer is not as x-amz-trailer says.");
   }
 
   /** The next line, or null at the end of the body. */

@@ -2,7 +2,9 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Hosts;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.Bucket;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
@@ -42,18 +44,18 @@ final class Buckets {
   static Response create(BucketStore store, S3Request request) throws IOException {
     String name = request.bucket();
     if (!S3Names.isBucket(name) || name.length() < 3 || Hosts.literal(name) != null) {
-      throw new AwsError(400, "InvalidBucketName", "The specified bucket is not valid.")
+      throw new ServiceError(400, "InvalidBucketName", "The specified bucket is not valid.")
           .with("BucketName", name);
     }
     if ("true".equalsIgnoreCase(request.header("x-amz-bucket-object-lock-enabled"))) {
-      throw AwsError.notImplemented("CreateBucket with object lock");
+      throw ServiceError.notImplemented("CreateBucket with object lock");
     }
     String region = chosenRegion(request);
     boolean made = store.create(name, region, Attributes.isPublic(request));
     // Only us-east-1 lets an owner create a bucket again.
     if (!made
         && !(region.equals(S3Names.FIRST_REGION) && store.require(name).region().equals(region))) {
-      throw new AwsError(409, "BucketAlreadyOwnedByYou", "You already own this bucket.")
+      throw new ServiceError(409, "BucketAlreadyOwnedByYou", "You already own this bucket.")
           .with("BucketName", name);
     }
     return Response.of(200).with("Location", "/" + name);
@@ -80,13 +82,13 @@ final class Buckets {
     if (constraint != null && !constraint.isEmpty()) {
       region = constraint.equals("EU") ? "eu-west-1" : constraint;
       if (!S3Names.isRegion(region) || region.equals(S3Names.FIRST_REGION)) {
-        throw new AwsError(
+        throw new ServiceError(
             400, "InvalidLocationConstraint", "Give a region other than us-east-1, or none.");
       }
     }
     String endpoint = request.host().answeringRegion(null);
     if (!endpoint.equals(S3Names.FIRST_REGION) && !endpoint.equals(region)) {
-      throw new AwsError(
+      throw new ServiceError(
           400,
           "IllegalLocationConstraintException",
           "This endpoint needs the LocationConstraint " + endpoint + ".");

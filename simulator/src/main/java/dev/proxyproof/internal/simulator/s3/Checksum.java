@@ -1,8 +1,10 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -14,7 +16,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The algorithms behind the {@code x-amz-checksum-} headers. */
-enum Checksum {
+enum Checksum implements IncomingObject.Algorithm {
   CRC32,
   CRC32C,
   CRC64NVME,
@@ -36,8 +38,8 @@ enum Checksum {
       }
     }
     throw name.toLowerCase(Locale.ROOT).contains("xxhash")
-        ? AwsError.notImplemented("XXHash checksums")
-        : new AwsError(400, "InvalidRequest", "The checksum algorithm is not known.");
+        ? ServiceError.notImplemented("XXHash checksums")
+        : new ServiceError(400, "InvalidRequest", "The checksum algorithm is not known.");
   }
 
   /** The algorithm of the checksum that an object has, if any. */
@@ -66,7 +68,8 @@ enum Checksum {
     return object.headers().getOrDefault(TYPE, "FULL_OBJECT");
   }
 
-  String header() {
+  @Override
+  public String header() {
     return PREFIX + name().toLowerCase(Locale.ROOT);
   }
 
@@ -82,7 +85,8 @@ enum Checksum {
     return name().startsWith("CRC");
   }
 
-  MessageDigest start() {
+  @Override
+  public MessageDigest start() {
     return switch (this) {
       case CRC32 -> new Crc(new CRC32(), 4);
       case CRC32C -> new Crc(new CRC32C(), 4);
@@ -94,10 +98,11 @@ enum Checksum {
   /** Compares what a client stated with what the bytes gave. */
   void check(String stated, String actual) {
     if (stated.length() != actual.length() || !stated.matches("[A-Za-z0-9+/]+={0,2}(-\\d+)?")) {
-      throw new AwsError(400, "InvalidRequest", "The value of " + header() + " is invalid.");
+      throw new ServiceError(400, "InvalidRequest", "The value of " + header() + " is invalid.");
     }
     if (!stated.equals(actual)) {
-      throw new AwsError(400, "BadDigest", "The " + this + " does not match the bytes received.");
+      throw new ServiceError(
+          400, "BadDigest", "The " + this + " does not match the bytes received.");
     }
   }
 

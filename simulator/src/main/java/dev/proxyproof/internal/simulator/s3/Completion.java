@@ -2,8 +2,12 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
+import dev.proxyproof.internal.simulator.blob.MultipartUpload;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;
@@ -33,7 +37,8 @@ final class Completion {
 
   Response complete() throws IOException {
     XmlInput root = S3Xml.parse(payload.document(false), "CompleteMultipartUpload");
-    MultipartUpload upload = store.in(request.bucket(), bucket -> bucket.upload(request));
+    MultipartUpload upload =
+        store.in(request.bucket(), bucket -> Multipart.upload(bucket, request));
     List<StoredObject> parts = store.in(request.bucket(), bucket -> chosenParts(upload, root));
     checkSizes(parts);
     Checksum chosen = Multipart.checksumOf(upload);
@@ -59,7 +64,7 @@ final class Completion {
     return store.in(
         request.bucket(),
         bucket -> {
-          MultipartUpload upload = bucket.upload(request);
+          MultipartUpload upload = Multipart.upload(bucket, request);
           Preconditions.checkWrite(request, bucket);
           bucket.put(object);
           bucket.end(upload);
@@ -87,7 +92,7 @@ final class Completion {
       }
       int number = Integer.parseInt(digits);
       if (!parts.isEmpty() && number <= previous) {
-        throw new AwsError(400, "InvalidPartOrder", "List the parts in ascending order.");
+        throw new ServiceError(400, "InvalidPartOrder", "List the parts in ascending order.");
       }
       StoredObject part = upload.parts().find(MultipartUpload.partKey(number));
       if (part == null || !isDescribed(part, listed)) {
@@ -113,7 +118,8 @@ final class Completion {
   private void checkSizes(List<StoredObject> parts) {
     for (StoredObject part : parts.subList(0, parts.size() - 1)) {
       if (part.size() < MIN_PART) {
-        throw new AwsError(400, "EntityTooSmall", "Each part but the last needs at least 5 MiB.")
+        throw new ServiceError(
+                400, "EntityTooSmall", "Each part but the last needs at least 5 MiB.")
             .with("PartNumber", Integer.parseInt(part.key()))
             .with("ProposedSize", part.size())
             .with("MinSizeAllowed", MIN_PART);
@@ -122,13 +128,14 @@ final class Completion {
     String stated = request.header("x-amz-mp-object-size");
     long total = parts.stream().mapToLong(StoredObject::size).sum();
     if (stated != null && !stated.equals(Long.toString(total))) {
-      throw new AwsError(400, "InvalidRequest", "x-amz-mp-object-size is not that of the parts.");
+      throw new ServiceError(
+          400, "InvalidRequest", "x-amz-mp-object-size is not that of the parts.");
     }
   }
 
   private void checkStated(Checksum checksum, String actual) {
     if (payload.checksum() != null && payload.checksum() != checksum) {
-      throw new AwsError(400, "InvalidRequest", "The upload's checksum is " + checksum + ".");
+      throw new ServiceError(400, "InvalidRequest", "The upload's checksum is " + checksum + ".");
     }
     String stated = request.header(checksum.header());
     if (stated != null) {
@@ -162,8 +169,9 @@ final class Completion {
     return StoredObject.etag(md5.digest(), parts.size());
   }
 
-  private static AwsError invalidPart(int number) {
-    return new AwsError(400, "InvalidPart", "A part is missing, or has another ETag or checksum.")
+  private static ServiceError invalidPart(int number) {
+    return new ServiceError(
+            400, "InvalidPart", "A part is missing, or has another ETag or checksum.")
         .with("PartNumber", number);
   }
 }

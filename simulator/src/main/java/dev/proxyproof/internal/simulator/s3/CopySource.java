@@ -1,9 +1,12 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.ByteRange;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.iam.SigV4;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +36,7 @@ record CopySource(String bucket, StoredObject object, InputStream in) implements
 
   void copy(ByteRange range, IncomingObject to) throws IOException {
     if (range.length() > Payload.MAX_PUT) {
-      throw new AwsError(400, "InvalidRequest", "One request copies at most 5 GiB.");
+      throw new ServiceError(400, "InvalidRequest", "One request copies at most 5 GiB.");
     }
     in.skipNBytes(range.offset());
     to.add(in, range.length());

@@ -1,7 +1,8 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;
@@ -43,7 +44,7 @@ final class Deletes {
     XmlInput root = S3Xml.parse(payload.document(true), "Delete");
     List<Target> targets = targets(root);
     if (payload.checksum() == null && request.header("Content-MD5") == null) {
-      throw new AwsError(
+      throw new ServiceError(
           400, "InvalidRequest", "DeleteObjects needs Content-MD5 or an x-amz-checksum- header.");
     }
     boolean quiet = Boolean.parseBoolean(root.text("Quiet"));
@@ -54,7 +55,7 @@ final class Deletes {
         if (!quiet) {
           result.add(target.result("Deleted"));
         }
-      } catch (AwsError e) {
+      } catch (ServiceError e) {
         result.add(target.result("Error").add("Code", e.code()).add("Message", e.getMessage()));
       }
     }

@@ -1,16 +1,17 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.blob.KeyPage;
+import dev.proxyproof.internal.simulator.blob.MultipartUpload;
+import dev.proxyproof.internal.simulator.blob.ObjectKeys;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,6 @@ final class Listing {
   private final String delimiter;
   private final @Nullable String encoding;
   private final List<Xml> entries = new ArrayList<>();
-  private final List<String> commonPrefixes = new ArrayList<>();
-  private int size;
-  private boolean truncated;
-
-  /** The last key or common prefix on the page. */
-  private String last = "";
 
   Listing(BucketStore store, S3Request request) {
     this.store = store;
@@ -43,68 +38,76 @@ final class Listing {
 
   Response objects() throws IOException {
     String marker = request.parameter("marker", "");
-    collect(marker, object -> entry("Contents", object).add(S3Xml.owner("Owner")));
-    return page(
-        head("ListBucketResult")
+    KeyPage page = collect(marker, object -> entry("Contents", object).add(S3Xml.owner("Owner")));
+    return answer(
+        page,
+        head("ListBucketResult", page)
             .add("Marker", encode(marker))
-            .add("NextMarker", truncated && !delimiter.isEmpty() ? encode(last) : null));
+            .add(
+                "NextMarker",
+                page.isTruncated() && !delimiter.isEmpty() ? encode(page.last()) : null));
   }
 
   Response objectsV2() throws IOException {
     String token = request.parameter("continuation-token");
     String start = request.parameter("start-after", "");
     boolean owner = Boolean.parseBoolean(request.parameter("fetch-owner"));
-    collect(
-        token == null ? start : position(token),
-        object -> {
-          Xml entry = entry("Contents", object);
-          return owner ? entry.add(S3Xml.owner("Owner")) : entry;
-        });
-    return page(
-        head("ListBucketResult")
+    KeyPage page =
+        collect(
+            token == null ? start : position(token),
+            object -> {
+              Xml entry = entry("Contents", object);
+              return owner ? entry.add(S3Xml.owner("Owner")) : entry;
+            });
+    return answer(
+        page,
+        head("ListBucketResult", page)
             .add("StartAfter", start.isEmpty() ? null : encode(start))
             .add("ContinuationToken", token)
-            .add("NextContinuationToken", truncated ? Digests.hex(last.getBytes(UTF_8)) : null)
-            .add("KeyCount", count()));
+            .add("NextContinuationToken", page.nextToken())
+            .add("KeyCount", page.count()));
   }
 
   Response versions() throws IOException {
     String marker = request.parameter("key-marker", "");
     String version = request.parameter("version-id-marker", "");
     S3Request.checkVersion(version.isEmpty() ? null : version);
-    collect(
-        marker,
-        object ->
-            entry("Version", object)
-                .add("VersionId", "null")
-                .add("IsLatest", true)
-                .add(S3Xml.owner("Owner")));
-    return page(
-        head("ListVersionsResult")
+    KeyPage page =
+        collect(
+            marker,
+            object ->
+                entry("Version", object)
+                    .add("VersionId", "null")
+                    .add("IsLatest", true)
+                    .add(S3Xml.owner("Owner")));
+    return answer(
+        page,
+        head("ListVersionsResult", page)
             .add("KeyMarker", encode(marker))
             .add("VersionIdMarker", version)
-            .add("NextKeyMarker", truncated ? encode(last) : null)
-            .add("NextVersionIdMarker", truncated ? "null" : null));
+            .add("NextKeyMarker", page.isTruncated() ? encode(page.last()) : null)
+            .add("NextVersionIdMarker", page.isTruncated() ? "null" : null));
   }
 
   Response uploads() throws IOException {
-    size = request.pageSize("max-uploads");
     String marker = request.parameter("key-marker", "");
+    KeyPage page = new KeyPage(prefix, delimiter, marker, request.pageSize("max-uploads"));
     String idMarker = request.parameter("upload-id-marker", "");
     String lastId = "";
     for (MultipartUpload upload : uploadsAfter(marker, idMarker)) {
-      if (admit(upload.key(), marker)) {
+      if (page.admit(upload.key())) {
         entries.add(entry(upload));
         lastId = upload.id();
       }
     }
-    return page(
+    return answer(
+        page,
         new Xml("ListMultipartUploadsResult")
             .add("Bucket", request.bucket())
-            .add("MaxUploads", size)
+            .add("MaxUploads", page.size())
             .add("KeyMarker", encode(marker))
             .add("UploadIdMarker", idMarker)
-            .add("NextKeyMarker", encode(last))
+            .add("NextKeyMarker", encode(page.last()))
             .add("NextUploadIdMarker", lastId));
   }
 
@@ -115,67 +118,32 @@ final class Listing {
             upload ->
                 upload.key().equals(marker)
                     ? !idMarker.isEmpty() && upload.id().compareTo(idMarker) > 0
-                    : S3Names.compare(upload.key(), marker) > 0)
+                    : ObjectKeys.compare(upload.key(), marker) > 0)
         .sorted(
-            Comparator.comparing(MultipartUpload::key, S3Names::compare)
+            Comparator.comparing(MultipartUpload::key, ObjectKeys::compare)
                 .thenComparing(MultipartUpload::id))
         .toList();
   }
 
-  private void collect(String after, Function<StoredObject, Xml> entry) throws IOException {
-    size = request.pageSize("max-keys");
-    boolean fromPrefix = S3Names.compare(prefix, after) > 0;
-    store.in(
-        request.bucket(),
-        bucket -> {
-          for (String key :
-              bucket.objects().keys().tailSet(fromPrefix ? prefix : after, fromPrefix)) {
-            if (truncated || size == 0 || !key.startsWith(prefix)) {
-              break;
-            }
-            if (admit(key, after)) {
-              entries.add(entry.apply(Reads.require(bucket, key)));
-            }
-          }
-          return bucket;
-        });
+  private KeyPage collect(String after, Function<StoredObject, Xml> entry) throws IOException {
+    KeyPage page = new KeyPage(prefix, delimiter, after, request.pageSize("max-keys"));
+    store.in(request.bucket(), page::fill).forEach(object -> entries.add(entry.apply(object)));
+    return page;
   }
 
-  /** Whether the next key gets an entry. It may fall under a common prefix, or off the page. */
-  private boolean admit(String key, String after) {
-    int cut = delimiter.isEmpty() ? -1 : key.indexOf(delimiter, prefix.length());
-    String name = cut < 0 ? key : key.substring(0, cut + delimiter.length());
-    if (cut >= 0 && (name.equals(last) || S3Names.compare(name, after) <= 0)) {
-      return false;
-    }
-    if (count() == size) {
-      truncated = size > 0;
-      return false;
-    }
-    last = name;
-    if (cut >= 0) {
-      commonPrefixes.add(name);
-    }
-    return cut < 0;
+  private Xml head(String element, KeyPage page) {
+    return new Xml(element).add("Name", request.bucket()).add("MaxKeys", page.size());
   }
 
-  private int count() {
-    return entries.size() + commonPrefixes.size();
-  }
-
-  private Xml head(String element) {
-    return new Xml(element).add("Name", request.bucket()).add("MaxKeys", size);
-  }
-
-  private Response page(Xml result) {
+  private Response answer(KeyPage page, Xml result) {
     result
         .add("Prefix", encode(prefix))
         .add("Delimiter", delimiter.isEmpty() ? null : encode(delimiter))
         .add("EncodingType", encoding)
-        .add("IsTruncated", truncated);
+        .add("IsTruncated", page.isTruncated());
     entries.forEach(result::add);
-    commonPrefixes.forEach(
-        name -> result.add(new Xml("CommonPrefixes").add("Prefix", encode(name))));
+    page.commonPrefixes()
+        .forEach(name -> result.add(new Xml("CommonPrefixes").add("Prefix", encode(name))));
     return S3Xml.ok(result);
   }
 
@@ -186,7 +154,7 @@ final class Listing {
         .add("ETag", object.etag())
         .add("ChecksumAlgorithm", Checksum.of(object))
         .add("Size", object.size())
-        .add("StorageClass", object.storageClass());
+        .add("StorageClass", Attributes.storageClass(object));
   }
 
   private Xml entry(MultipartUpload upload) {
@@ -203,9 +171,10 @@ final class Listing {
   }
 
   private static String position(String token) {
-    if (token.isEmpty() || token.length() % 2 != 0 || !token.matches("[0-9a-f]+")) {
+    String key = KeyPage.position(token);
+    if (key == null || key.isEmpty()) {
       throw S3Request.invalid("continuation-token", "is not one that a listing gave");
     }
-    return new String(HexFormat.of().parseHex(token), UTF_8);
+    return key;
   }
 }

@@ -1,8 +1,13 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.blob.Bucket;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.ByteRange;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
+import dev.proxyproof.internal.simulator.blob.MultipartUpload;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
@@ -31,10 +36,10 @@ final class Multipart {
 
   static Response putPart(BucketStore store, S3Request request) throws IOException {
     String number = MultipartUpload.partKey(request.partNumber());
-    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> bucket.upload(request)));
+    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> upload(bucket, request)));
     Payload payload = new Payload(request);
     if (chosen != null && payload.checksum() != null && payload.checksum() != chosen) {
-      throw new AwsError(400, "InvalidRequest", "The upload's checksum is " + chosen + ".");
+      throw new ServiceError(400, "InvalidRequest", "The upload's checksum is " + chosen + ".");
     }
     try (IncomingObject incoming = payload.receive(store, chosen)) {
       StoredObject part = commit(store, request, incoming.object(number, store.now(), Map.of()));
@@ -44,7 +49,7 @@ final class Multipart {
 
   static Response copyPart(BucketStore store, S3Request request) throws IOException {
     String number = MultipartUpload.partKey(request.partNumber());
-    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> bucket.upload(request)));
+    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> upload(bucket, request)));
     try (CopySource source = CopySource.open(store, request);
         IncomingObject incoming = store.receive(chosen)) {
       source.copy(copiedRange(request, source.object()), incoming);
@@ -57,13 +62,13 @@ final class Multipart {
     return store.in(
         request.bucket(),
         bucket -> {
-          bucket.end(bucket.upload(request));
+          bucket.end(upload(bucket, request));
           return Response.of(204);
         });
   }
 
   static Response parts(BucketStore store, S3Request request) throws IOException {
-    return store.in(request.bucket(), bucket -> S3Xml.ok(parts(request, bucket.upload(request))));
+    return store.in(request.bucket(), bucket -> S3Xml.ok(parts(request, upload(bucket, request))));
   }
 
   private static Xml parts(S3Request request, MultipartUpload upload) throws IOException {
@@ -89,6 +94,16 @@ final class Multipart {
         .add("IsTruncated", size > 0 && numbers.size() > size);
   }
 
+  static MultipartUpload upload(Bucket bucket, S3Request request) {
+    String id = request.parameter("uploadId", "");
+    MultipartUpload upload = bucket.upload(id, request.key());
+    if (upload == null) {
+      throw new ServiceError(404, "NoSuchUpload", "The upload is unknown, aborted or completed.")
+          .with("UploadId", id);
+    }
+    return upload;
+  }
+
   static @Nullable Checksum checksumOf(MultipartUpload upload) {
     String name = upload.saved().headers().get(Checksum.ALGORITHM);
     return name == null ? null : Checksum.named(name);
@@ -99,7 +114,7 @@ final class Multipart {
     return store.in(
         request.bucket(),
         bucket -> {
-          bucket.upload(request).parts().put(part);
+          upload(bucket, request).parts().put(part);
           return part;
         });
   }
@@ -113,7 +128,8 @@ final class Multipart {
     String usual = checksum == Checksum.CRC64NVME ? "FULL_OBJECT" : COMPOSITE;
     String type = Objects.requireNonNullElse(request.header(Checksum.TYPE), usual);
     if (!type.equals(usual) && !(type.equals("FULL_OBJECT") && checksum.isCrc())) {
-      throw new AwsError(400, "InvalidRequest", "That checksum type does not go with " + checksum);
+      throw new ServiceError(
+          400, "InvalidRequest", "That checksum type does not go with " + checksum);
     }
     return Map.of(Checksum.ALGORITHM, checksum.name(), Checksum.TYPE, type);
   }

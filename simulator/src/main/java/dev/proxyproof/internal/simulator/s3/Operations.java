@@ -1,6 +1,6 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeSet;
@@ -57,7 +57,7 @@ final class Operations {
     String verb = VERBS.get(request.http().method());
     String plain = verb + subject(request);
     if (verb == null || plain.matches("PostObject|DeleteObjects|(?!Get).*Service")) {
-      throw new AwsError(405, "MethodNotAllowed", "This resource does not take the method.");
+      throw new ServiceError(405, "MethodNotAllowed", "This resource does not take the method.");
     }
     String name = IRREGULAR.getOrDefault(plain, plain);
     boolean copies = request.header(CopySource.HEADER) != null;

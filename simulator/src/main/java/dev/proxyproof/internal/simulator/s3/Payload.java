@@ -1,9 +1,11 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Request;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.DigestInputStream;
@@ -78,7 +80,8 @@ final class Payload {
   byte[] document(boolean ownsChecksum) throws IOException {
     byte[] bytes = in.readNBytes(MAX_DOCUMENT + 1);
     if (bytes.length > MAX_DOCUMENT) {
-      throw new AwsError(400, "MaxMessageLengthExceeded", "The XML is above the limit of 4 MiB.");
+      throw new ServiceError(
+          400, "MaxMessageLengthExceeded", "The XML is above the limit of 4 MiB.");
     }
     checkHashes(Digests.named("MD5").digest(bytes));
     if (ownsChecksum && checksum != null) {
@@ -87,8 +90,9 @@ final class Payload {
     return bytes;
   }
 
-  static AwsError incomplete() {
-    return new AwsError(400, "IncompleteBody", "The body's length or framing is not as stated.");
+  static ServiceError incomplete() {
+    return new ServiceError(
+        400, "IncompleteBody", "The body's length or framing is not as stated.");
   }
 
   private boolean isHashed() {
@@ -99,10 +103,11 @@ final class Payload {
     String header = in instanceof AwsChunked ? "x-amz-decoded-content-length" : "Content-Length";
     String length = request.header(header);
     if (length == null || !length.matches("\\d{1,18}")) {
-      throw new AwsError(411, "MissingContentLength", "An upload needs the header " + header + ".");
+      throw new ServiceError(
+          411, "MissingContentLength", "An upload needs the header " + header + ".");
     }
     if (Long.parseLong(length) > MAX_PUT) {
-      throw new AwsError(400, "EntityTooLarge", "Above 5 GiB, upload in parts.")
+      throw new ServiceError(400, "EntityTooLarge", "Above 5 GiB, upload in parts.")
           .with("ProposedSize", length)
           .with("MaxSizeAllowed", MAX_PUT);
     }
@@ -112,7 +117,7 @@ final class Payload {
   private void checkHashes(byte[] md5) {
     String actual = Digests.hex(sha256.digest());
     if (isHashed() && !actual.equalsIgnoreCase(statedHash)) {
-      throw new AwsError(
+      throw new ServiceError(
               400,
               "XAmzContentSHA256Mismatch",
               SigV4.PAYLOAD_HASH + " is not the hash of the body.")
@@ -121,7 +126,7 @@ final class Payload {
     }
     String stated = request.header("Content-MD5");
     if (stated != null && !stated.matches("[A-Za-z0-9+/]{22}==")) {
-      throw new AwsError(400, "InvalidDigest", "Content-MD5 must be 16 bytes in Base64.");
+      throw new ServiceError(400, "InvalidDigest", "Content-MD5 must be 16 bytes in Base64.");
     }
     if (stated != null) {
       Checksum.MD5.check(stated, Digests.base64(md5));
@@ -151,7 +156,7 @@ final class Payload {
       names.add(trailer.strip().toLowerCase(Locale.ROOT));
     }
     if (names.size() > 1) {
-      throw new AwsError(400, "InvalidRequest", "A request takes one x-amz-checksum- header.");
+      throw new ServiceError(400, "InvalidRequest", "A request takes one x-amz-checksum- header.");
     }
     return names.isEmpty() ? null : Checksum.named(names.iterator().next());
   }

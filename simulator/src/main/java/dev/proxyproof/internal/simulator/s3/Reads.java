@@ -1,17 +1,18 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Body;
-import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.simulator.blob.Bucket;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.ByteRange;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operations that read one object. */
@@ -34,7 +35,8 @@ final class Reads {
   static StoredObject require(Bucket bucket, String key) throws IOException {
     StoredObject object = bucket.objects().find(key);
     if (object == null) {
-      throw new AwsError(404, "NoSuchKey", "The specified key does not exist.").with("Key", key);
+      throw new ServiceError(404, "NoSuchKey", "The specified key does not exist.")
+          .with("Key", key);
     }
     return object;
   }
@@ -43,7 +45,7 @@ final class Reads {
   private static StoredObject visible(S3Request request, Bucket bucket) throws IOException {
     if (request.isAnonymous() && !bucket.isPublic()) {
       StoredObject object = bucket.objects().find(request.key());
-      if (object == null || !object.isPublic()) {
+      if (object == null || !Attributes.isPublic(object)) {
         throw S3Request.denied();
       }
     }
@@ -53,42 +55,34 @@ final class Reads {
 
   private static Response read(S3Request request, StoredObject object) throws IOException {
     if (Preconditions.isUnchanged(request, "", object)) {
-      return withValidators(Response.of(304), object);
+      return object.validators().addTo(Response.of(304));
     }
     Response response = withObjectHeaders(request, object);
     ByteRange part = selected(request, object);
     if (part == null && "ENABLED".equalsIgnoreCase(request.header(Checksum.MODE))) {
       response = Checksum.report(object, response);
     }
-    boolean partial = part != null && part.length() > 0;
-    ByteRange range = part == null ? object.blob().whole() : part;
-    if (partial) {
-      response = response.with("Content-Range", range.contentRange(object.size()));
-    }
+
     if (request.parameter("partNumber") != null && !object.parts().isEmpty()) {
       response = response.with("x-amz-mp-parts-count", Integer.toString(object.parts().size()));
     }
-    boolean head = request.http().method().equals("HEAD");
-    Body body = head ? new Body(range.length(), out -> {}) : object.blob().body(range);
-    return new Response(partial ? 206 : 200, response.headers(), body);
+    return object
+        .download()
+        .content(request.http().method(), part)
+        .with(response.headers().fields());
   }
 
   private static @Nullable ByteRange selected(S3Request request, StoredObject object) {
     String header = request.header("Range");
     if (request.parameter("partNumber") != null) {
       if (header != null) {
-        throw new AwsError(400, "InvalidRequest", "Give a Range or a partNumber, not both.");
+        throw new ServiceError(400, "InvalidRequest", "Give a Range or a partNumber, not both.");
       }
-      return object.part(request.partNumber());
+      return part(object, request.partNumber());
     }
-    String ifRange = request.header("If-Range");
-    boolean current =
-        ifRange == null
-            || ifRange.equals(object.etag())
-            || ifRange.equals(HttpDate.of(object.modified()));
-    ByteRange range = header != null && current ? ByteRange.ofRange(header, object.size()) : null;
+    ByteRange range = object.validators().range(request::header, object.size());
     if (range != null && range.length() == 0) {
-      throw new AwsError(416, "InvalidRange", "The requested range is not satisfiable")
+      throw new ServiceError(416, "InvalidRange", "The requested range is not satisfiable")
           .with("RangeRequested", String.valueOf(header))
           .with("ActualObjectSize", object.size());
     }
@@ -99,41 +93,38 @@ final class Reads {
     Response response = Response.of(200, "binary/octet-stream", Body.EMPTY);
     for (Map.Entry<String, String> header : object.headers().entrySet()) {
       if (Attributes.isServed(header.getKey())) {
-        response = response.with(headerName(header.getKey()), header.getValue());
+        response = response.with(ObjectHeaders.spelling(header.getKey()), header.getValue());
       }
     }
-    for (String name : S3Names.OBJECT_HEADERS) {
+    for (String name : ObjectHeaders.S3.standard()) {
       String parameter = "response-" + name;
       String value = request.parameter(parameter);
       if (value != null && request.isAnonymous()) {
-        throw new AwsError(400, "InvalidRequest", "Only a signed request takes " + parameter + ".");
+        throw new ServiceError(
+            400, "InvalidRequest", "Only a signed request takes " + parameter + ".");
       }
       if (value != null) {
-        response = response.with(headerName(name), S3Request.headerValue(parameter, value));
+        response =
+            response.with(ObjectHeaders.spelling(name), ObjectHeaders.value(parameter, value));
       }
     }
     if (!tags(object).isEmpty()) {
       response = response.with("x-amz-tagging-count", Integer.toString(tags(object).size()));
     }
-    return withValidators(response, object).with("Accept-Ranges", "bytes");
+    return response;
   }
 
-  /** Scripts search a response for {@code Content-Type}, and S3's own names are lower case. */
-  private static String headerName(String name) {
-    return name.startsWith("x-amz-")
-        ? name
-        : Stream.of(name.split("-"))
-            .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
-            .collect(Collectors.joining("-"));
-  }
-
-  private static Response withValidators(Response response, StoredObject object) {
-    return response
-        .with("ETag", object.etag())
-        .with("Last-Modified", HttpDate.of(object.modified()));
+  /** An object that was uploaded in one piece is its own first part. */
+  private static ByteRange part(StoredObject object, int number) {
+    List<Long> sizes = object.parts().isEmpty() ? List.of(object.size()) : object.parts();
+    if (number > sizes.size()) {
+      throw new ServiceError(416, "InvalidPartNumber", "The object has no such part.");
+    }
+    long offset = sizes.subList(0, number - 1).stream().mapToLong(Long::longValue).sum();
+    return new ByteRange(offset, sizes.get(number - 1));
   }
 
   private static List<Map.Entry<String, String>> tags(StoredObject object) {
-    return Request.form(object.headers().getOrDefault(StoredObject.TAGS, ""));
+    return Request.form(object.headers().getOrDefault(Attributes.TAGS, ""));
   }
 }

@@ -2,10 +2,12 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.Bucket;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.SigV2;
 import dev.proxyproof.internal.simulator.iam.SigV4;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -48,7 +50,7 @@ final class S3Api {
       S3Request request = new S3Request(http);
       bucket = store.find(request.bucket());
       response = answer(request, bucket);
-    } catch (AwsError e) {
+    } catch (ServiceError e) {
       response = error(e, id);
     }
     response =
@@ -67,7 +69,7 @@ final class S3Api {
     request.authenticate(iam, signingRegion(request, bucket, operation));
     if (operation.equals("PostObject") || operation.startsWith("Options")) {
       // A form's signature is in its body and a preflight has none, so neither is anonymous.
-      throw AwsError.notImplemented(operation);
+      throw ServiceError.notImplemented(operation);
     }
     if (request.isAnonymous() && operation.equals("ListBuckets")) {
       return Response.of(307).with("Location", "https://aws.amazon.com/s3/");
@@ -79,7 +81,7 @@ final class S3Api {
     }
     for (String header : request.headers().keySet()) {
       if (UNSERVED.matcher(header).matches()) {
-        throw AwsError.notImplemented(operation + " with " + header);
+        throw ServiceError.notImplemented(operation + " with " + header);
       }
     }
     return perform(operation, request).because(operation);
@@ -109,14 +111,14 @@ final class S3Api {
       case "AbortMultipartUpload" -> Multipart.abort(store, request);
       case "ListParts" -> Multipart.parts(store, request);
       case "ListMultipartUploads" -> new Listing(store, request).uploads();
-      default -> throw AwsError.notImplemented(operation);
+      default -> throw ServiceError.notImplemented(operation);
     };
   }
 
   private static void checkRegion(S3Request request, Bucket bucket, String operation) {
     if (!request.host().answeringRegion(bucket).equals(bucket.region())
         && !operation.equals("GetBucketLocation")) {
-      throw new AwsError(
+      throw new ServiceError(
               301, "PermanentRedirect", "The bucket is in " + bucket.region() + ". Ask there.")
           .with("Endpoint", S3Host.of(bucket.name(), bucket.region()))
           .with("Bucket", bucket.name());
@@ -135,7 +137,7 @@ final class S3Api {
     return request.host().answeringRegion(bucket);
   }
 
-  private static Response error(AwsError error, String id) {
+  private static Response error(ServiceError error, String id) {
     Xml xml = new Xml("Error").add("Code", error.code()).add("Message", error.getMessage());
     error.details().forEach(xml::add);
     return xml.add("RequestId", id)

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.simulator.blob.Bucket;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,14 @@
 package dev.proxyproof.internal.simulator.s3;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Endpoint;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
+import dev.proxyproof.internal.simulator.blob.ObjectKeys;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.SigV2;
 import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.simulator.iam.SignatureChain;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -48,7 +47,7 @@ final class S3Request {
       String name = pair.getKey().toLowerCase(Locale.ROOT);
       // A presigned URL carries such headers in its query.
       if (name.matches("x-amz-[\\w.-]+")) {
-        headers.putIfAbsent(name, headerValue(name, pair.getValue()));
+        headers.putIfAbsent(name, ObjectHeaders.value(name, pair.getValue()));
       }
     }
   }
@@ -72,7 +71,7 @@ final class S3Request {
     if (signature != null) {
       String hash = http.header(SigV4.PAYLOAD_HASH);
       if (hash == null && !signature.isPresigned()) {
-        throw new AwsError(
+        throw new ServiceError(
             400, "InvalidRequest", "A signed request needs the header x-amz-content-sha256.");
       }
       hash = Objects.requireNonNullElse(hash, SigV4.UNSIGNED_PAYLOAD);
@@ -150,17 +149,9 @@ final class S3Request {
     return number;
   }
 
-  /** Text from the query as a header's value, one character a byte. */
-  static String headerValue(String name, String text) {
-    if (text.chars().anyMatch(c -> (c < ' ' && c != '\t') || c == 0x7f)) {
-      throw invalid(name, "cannot be sent as a header");
-    }
-    return new String(text.strip().getBytes(UTF_8), ISO_8859_1);
-  }
-
   static void checkKey(String key) {
-    if (!S3Names.isKey(key)) {
-      throw new AwsError(400, "KeyTooLongError", "A key is at most 1024 bytes.");
+    if (!ObjectKeys.isKey(key)) {
+      throw new ServiceError(400, "KeyTooLongError", "A key is at most 1024 bytes.");
     }
   }
 
@@ -171,12 +162,12 @@ final class S3Request {
     }
   }
 
-  static AwsError invalid(String argument, String why) {
-    return new AwsError(400, "InvalidArgument", argument + " " + why + ".")
+  static ServiceError invalid(String argument, String why) {
+    return new ServiceError(400, "InvalidArgument", argument + " " + why + ".")
         .with("ArgumentName", argument);
   }
 
-  static AwsError denied() {
-    return new AwsError(403, "AccessDenied", "Access Denied");
+  static ServiceError denied() {
+    return new ServiceError(403, "AccessDenied", "Access Denied");
   }
 }

@@ -1,37 +1,35 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.base.BadInput;
-import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.Bucket;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.blob.StoreService;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.SigV4;
-import dev.proxyproof.internal.simulator.shared.NamedService;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** S3 under all its host names, with methods that let the lab reach buckets without HTTP. */
-public final class S3Service extends NamedService {
-  private final BucketStore store;
+/** S3 under all its host names. */
+public final class S3Service extends StoreService {
   private final Iam iam;
 
   /** The region is that of buckets that name none. It and the settings may change during a run. */
   public S3Service(
       Supplier<S3Settings> settings, Supplier<String> region, Iam iam, SimulatorContext context) {
-    super("s3");
-    store = new BucketStore(settings, region, context);
+    super(
+        "s3",
+        new BucketStore(
+            "s3", () -> settings.get().buckets(), region, S3Service::noSuchBucket, context));
     this.iam = iam;
   }
 
@@ -54,9 +52,9 @@ public final class S3Service extends NamedService {
     return new S3Api(store, iam).answer(request);
   }
 
-  /** Reads the kept state now, so that a damaged file is a {@link BadInput} before any request. */
+  @Override
   public void load() throws IOException {
-    store.load();
+    super.load();
     iam.load();
   }
 
@@ -82,54 +80,15 @@ public final class S3Service extends NamedService {
     }
   }
 
-  /** Stores an object. When there is no such bucket, it makes a private one. */
-  public void put(String bucket, String key, InputStream content) throws IOException {
-    checkNames(bucket, key);
-    try (IncomingObject incoming = store.receive(null)) {
-      incoming.add(content, Long.MAX_VALUE);
-      incoming.finish();
-      synchronized (store) {
-        store.create(bucket, null, false);
-        store.require(bucket).put(incoming.object(key, store.now(), Map.of()));
-      }
-    }
-  }
-
-  /** An object's content as it is now, to be written once, or null. */
-  public @Nullable Body get(String bucket, String key) throws IOException {
-    synchronized (store) {
-      try {
-        Bucket found = store.find(bucket);
-        StoredObject object = found == null ? null : found.objects().find(key);
-        return object == null ? null : object.blob().body(object.blob().whole());
-      } catch (AwsError e) {
-        throw new IOException(e.getMessage(), e);
-      }
-    }
-  }
-
-  /** Whether there was such an object. */
-  public boolean delete(String bucket, String key) throws IOException {
-    synchronized (store) {
-      Bucket found = store.find(bucket);
-      return found != null && found.objects().remove(key);
-    }
-  }
-
-  /** In S3's order. A bucket that does not exist has none. */
-  public List<String> keys(String bucket) throws IOException {
-    synchronized (store) {
-      Bucket found = store.find(bucket);
-      return found == null ? List.of() : List.copyOf(found.objects().keys());
-    }
-  }
-
-  private static void checkNames(String bucket, String key) {
+  @Override
+  protected void checkBucketName(String bucket) {
     if (!S3Names.isBucket(bucket)) {
       throw new BadInput(S3Names.badBucket(bucket));
     }
-    if (!S3Names.isKey(key)) {
-      throw new BadInput(S3Names.BAD_KEY);
-    }
+  }
+
+  private static ServiceError noSuchBucket(String name) {
+    return new ServiceError(404, "NoSuchBucket", "The bucket does not exist. Add it to s3.buckets.")
+        .with("BucketName", name);
   }
 }

@@ -3,8 +3,8 @@ package dev.proxyproof.internal.simulator.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
@@ -47,7 +47,8 @@ final class S3Xml {
     return text;
   }
 
-  static AwsError malformed() {
-    return new AwsError(400, "MalformedXML", "The XML is not well-formed, or not of S3's schema.");
+  static ServiceError malformed() {
+    return new ServiceError(
+        400, "MalformedXML", "The XML is not well-formed, or not of S3's schema.");
   }
 }

@@ -1,7 +1,11 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.blob.BucketStore;
+import dev.proxyproof.internal.simulator.blob.IncomingObject;
+import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
+import dev.proxyproof.internal.simulator.blob.StoredObject;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -52,18 +56,18 @@ final class Writes {
     boolean keepsTags = keeps(request, "x-amz-tagging-directive");
     Predicate<String> copied =
         name ->
-            name.equals(StoredObject.TAGS)
+            name.equals(Attributes.TAGS)
                 ? keepsTags
-                : keepsMetadata && S3Names.isObjectHeader(name);
+                : keepsMetadata && ObjectHeaders.S3.includes(name);
     headers.keySet().removeIf(copied);
     boolean ontoItself =
         source.bucket().equals(request.bucket()) && source.object().key().equals(request.key());
     if (ontoItself
         && keepsMetadata
         && headers.isEmpty()
-        && request.header(StoredObject.STORAGE_CLASS) == null
+        && request.header(Attributes.STORAGE_CLASS) == null
         && request.header(Checksum.ALGORITHM) == null) {
-      throw new AwsError(400, "InvalidRequest", "A copy onto itself must change something.");
+      throw new ServiceError(400, "InvalidRequest", "A copy onto itself must change something.");
     }
     source.object().headers().entrySet().stream()
         .filter(header -> copied.test(header.getKey()))

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.Principal;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ final class Actions {
   /** The action's result element. The caller is asked for only where a signature is needed. */
   Xml perform(String action, Supplier<Principal> caller) {
     if (!action.matches("[A-Za-z]{1,64}")) {
-      throw new AwsError(
+      throw new ServiceError(
           400, action.isEmpty() ? "MissingAction" : "InvalidAction", "Name an STS Action.");
     }
     Xml result = new Xml(action + "Result");
@@ -46,7 +46,7 @@ final class Actions {
       case "GetCallerIdentity" -> identity(result, caller.get());
       case "AssumeRole" -> assume(result, caller.get().isRoleSession() ? HOUR : 12 * HOUR);
       case "AssumeRoleWithWebIdentity" -> assume(webIdentity(result), 12 * HOUR);
-      default -> throw AwsError.notImplemented(action);
+      default -> throw ServiceError.notImplemented(action);
     };
   }
 
@@ -68,7 +68,8 @@ final class Actions {
     }
     Duration life = life(longest);
     if (!iam.hasRole(arn.group(2))) {
-      throw new AwsError(403, "AccessDenied", "The role " + arn.group(2) + " is not in iam.roles.");
+      throw new ServiceError(
+          403, "AccessDenied", "The role " + arn.group(2) + " is not in iam.roles.");
     }
     Credentials credentials = iam.issue(arn.group(1), arn.group(2), session, life);
     Principal user = Principal.session(arn.group(1), arn.group(2), session);
@@ -102,7 +103,7 @@ final class Actions {
     Node claims = claims(token);
     if (claims.at("exp").plain() instanceof Number expiry
         && expiry.longValue() <= now.getEpochSecond()) {
-      throw new AwsError(400, "ExpiredTokenException", "The web identity token has expired.");
+      throw new ServiceError(400, "ExpiredTokenException", "The web identity token has expired.");
     }
     Object audience = claims.at("aud").plain();
     return result
@@ -122,7 +123,7 @@ final class Actions {
     }
   }
 
-  private static AwsError invalid(String message) {
-    return new AwsError(400, "ValidationError", message);
+  private static ServiceError invalid(String message) {
+    return new ServiceError(400, "ValidationError", message);
   }
 }

@@ -6,12 +6,12 @@ import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.Principal;
 import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.NamedService;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
@@ -76,7 +76,7 @@ public final class StsService extends NamedService {
           .add(new Xml("ResponseMetadata").add("RequestId", id))
           .response(200, "text/xml", NAMESPACE)
           .because(action);
-    } catch (AwsError e) {
+    } catch (ServiceError e) {
       return new Xml("ErrorResponse")
           .add(
               new Xml("Error")
@@ -96,23 +96,23 @@ public final class StsService extends NamedService {
         String region = Objects.requireNonNull(region(request.host()));
         return signature.verify(iam, "sts", region, Digests.sha256Hex(body)).principal();
       }
-    } catch (AwsError e) {
+    } catch (ServiceError e) {
       throw inStsTerms(e);
     }
-    throw new AwsError(403, "MissingAuthenticationToken", "The request is not signed.");
+    throw new ServiceError(403, "MissingAuthenticationToken", "The request is not signed.");
   }
 
   /** STS has its own codes for what S3 refuses too. */
-  private static AwsError inStsTerms(AwsError e) {
+  private static ServiceError inStsTerms(ServiceError e) {
     return switch (e.code()) {
       case "NotImplemented", "SignatureDoesNotMatch" -> e;
       case "InvalidAccessKeyId", "InvalidToken" ->
-          new AwsError(403, "InvalidClientTokenId", e.getMessage());
-      case "ExpiredToken" -> new AwsError(403, e.code(), e.getMessage());
+          new ServiceError(403, "InvalidClientTokenId", e.getMessage());
+      case "ExpiredToken" -> new ServiceError(403, e.code(), e.getMessage());
       default ->
           e.code().equals("RequestTimeTooSkewed") || e.details().containsKey("Region")
-              ? new AwsError(403, "SignatureDoesNotMatch", e.getMessage())
-              : new AwsError(400, "IncompleteSignature", e.getMessage());
+              ? new ServiceError(403, "SignatureDoesNotMatch", e.getMessage())
+              : new ServiceError(400, "IncompleteSignature", e.getMessage());
     };
   }
 

@@ -1,9 +1,8 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.RecordFiles;
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A bucket and what is in it. The {@link BucketStore}'s lock guards its contents. */
-final class Bucket {
+public final class Bucket {
   static final String RECORD = "bucket.json";
 
   private final Path folder;
@@ -47,53 +46,57 @@ final class Bucket {
     }
   }
 
-  String name() {
+  public String name() {
     return String.valueOf(folder.getFileName());
   }
 
-  String region() {
+  public String region() {
     return Objects.requireNonNullElseGet(saved.region(), cloudRegion);
   }
 
-  boolean isPublic() {
+  public boolean isPublic() {
     return saved.publicRead();
   }
 
-  Instant created() {
+  public Instant created() {
     return Instant.ofEpochSecond(saved.created());
   }
 
-  ObjectFolder objects() {
+  public ObjectFolder objects() {
     return objects;
   }
 
-  Collection<MultipartUpload> uploads() {
+  public Collection<MultipartUpload> uploads() {
     return uploads.values();
   }
 
-  void put(StoredObject object) throws IOException {
+  public void put(StoredObject object) throws IOException {
     record();
     objects.put(object);
   }
 
-  MultipartUpload begin(MultipartUpload.Saved details) throws IOException {
+  public MultipartUpload begin(MultipartUpload.Saved details) throws IOException {
     record();
     MultipartUpload upload = MultipartUpload.create(folder.resolve("uploads"), details);
     uploads.put(upload.id(), upload);
     return upload;
   }
 
-  MultipartUpload upload(S3Request request) {
-    String id = request.parameter("uploadId");
+  /** Null when there is no such upload of this key. */
+  public @Nullable MultipartUpload upload(@Nullable String id, String key) {
     MultipartUpload upload = uploads.get(id);
-    if (upload == null || !upload.key().equals(request.key())) {
-      throw new AwsError(404, "NoSuchUpload", "The upload is unknown, aborted or completed.")
-          .with("UploadId", String.valueOf(id));
-    }
-    return upload;
+    return upload != null && upload.key().equals(key) ? upload : null;
   }
 
-  void end(MultipartUpload upload) throws IOException {
+  /** The object that this upload became, or null when it is unfinished or was replaced since. */
+  public @Nullable StoredObject completed(String uploadId, String key) throws IOException {
+    StoredObject object = objects.find(key);
+    return object != null && uploadId.equals(object.headers().get(StoredObject.UPLOAD_ID))
+        ? object
+        : null;
+  }
+
+  public void end(MultipartUpload upload) throws IOException {
     upload.remove();
     uploads.remove(upload.id());
   }

@@ -1,11 +1,10 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.binding.Content;
-import dev.proxyproof.internal.simulator.blob.Blob;
-import dev.proxyproof.internal.simulator.iam.AwsError;
 import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,6 +34,7 @@ final class DeclaredObject implements ObjectFolder.Slot {
   private final String key;
   private final Content content;
   private final Map<String, String> headers = new LinkedHashMap<>();
+  private final Map<String, String> added = new LinkedHashMap<>();
   private final SimulatorContext context;
   private final Supplier<String> cloudRegion;
   private @Nullable StoredObject loaded;
@@ -43,15 +43,19 @@ final class DeclaredObject implements ObjectFolder.Slot {
   private String loadedStamp = "";
 
   DeclaredObject(
-      String key,
-      S3Settings.ObjectSettings settings,
-      SimulatorContext context,
-      Supplier<String> cloudRegion) {
+      String key, ObjectSettings settings, SimulatorContext context, Supplier<String> cloudRegion) {
     this.key = key;
     this.content = settings.content();
     this.context = context;
     this.cloudRegion = cloudRegion;
     settings.headers().forEach((name, value) -> headers.put(name.toLowerCase(Locale.ROOT), value));
+  }
+
+  /** Takes headers that a client has set, and gives all such headers so far. */
+  Map<String, String> add(Map<String, String> more) {
+    added.putAll(more);
+    headers.putAll(more);
+    return added;
   }
 
   @Override
@@ -77,7 +81,7 @@ final class DeclaredObject implements ObjectFolder.Slot {
 
   private StoredObject fromFile(Path file) throws IOException {
     if (!Files.isReadable(file)) {
-      throw new AwsError(
+      throw new ServiceError(
           500,
           "InternalError",
           "The scenario's file " + file + " is gone or unreadable. Put it back.");

@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.binding.Key;
@@ -12,7 +12,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A multipart upload in progress. It exists while its record does. */
-record MultipartUpload(String id, Path folder, Saved saved, ObjectFolder parts) {
+public record MultipartUpload(String id, Path folder, Saved saved, ObjectFolder parts) {
   private static final String RECORD = "upload.json";
 
   /** An upload's record. */
@@ -45,11 +45,11 @@ record MultipartUpload(String id, Path folder, Saved saved, ObjectFolder parts) 
   }
 
   /** Padded, so that parts sort by number. */
-  static String partKey(int number) {
+  public static String partKey(int number) {
     return String.format(Locale.ROOT, "%05d", number);
   }
 
-  String key() {
+  public String key() {
     return saved.key();
   }
 

@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,7 +7,6 @@ import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.RecordFiles;
-import dev.proxyproof.internal.simulator.blob.Blob;
 import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,10 +15,12 @@ import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -30,19 +31,22 @@ import org.jspecify.annotations.Nullable;
  * random name and a record named by its key's hash, so no key ever becomes a path. Renaming the
  * record into place is what stores an object. The {@link BucketStore}'s lock guards it.
  */
-final class ObjectFolder {
+public final class ObjectFolder {
   private static final String DATA = "[0-9a-f-]{36}\\.data";
 
   private final Path folder;
   private final Set<String> declaredKeys;
-  private final NavigableMap<String, Slot> slots = new TreeMap<>(S3Names::compare);
+  private final NavigableMap<String, Slot> slots = new TreeMap<>(ObjectKeys::compare);
 
   /** A stored object, or one that the scenario declares. */
   interface Slot {
     StoredObject object() throws IOException;
   }
 
-  /** An object's record. One without data hides an object of the scenario. */
+  /**
+   * An object's record. One without data adds its headers to an object of the scenario, or hides
+   * that object when it has none.
+   */
   public record Saved(
       @Key(value = "The object's key.", required = true) String key,
       @Key("The data file.") @Nullable String data,
@@ -85,19 +89,38 @@ final class ObjectFolder {
     return UUID.randomUUID() + ".data";
   }
 
-  @Nullable StoredObject find(String key) throws IOException {
+  public @Nullable StoredObject find(String key) throws IOException {
     Slot slot = slots.get(key);
     return slot == null ? null : slot.object();
   }
 
-  NavigableSet<String> keys() {
+  public NavigableSet<String> keys() {
     return Collections.unmodifiableNavigableSet(slots.navigableKeySet());
   }
 
   /** Takes in an object whose data is still in the incoming folder. */
-  void put(StoredObject object) throws IOException {
+  public void put(StoredObject object) throws IOException {
     Path data = PrivateFiles.folder(folder).resolve(newDataName());
     Files.move(object.blob().file(), data, StandardCopyOption.ATOMIC_MOVE);
+    discard(slots.put(object.key(), save(object, data, object.headers())));
+  }
+
+  /** Sets one header of an object that exists. Its bytes and its time stay as they are. */
+  public void setHeader(String key, String name, String value) throws IOException {
+    Slot slot = Objects.requireNonNull(slots.get(key));
+    if (slot instanceof DeclaredObject declared) {
+      Map<String, String> added = declared.add(Map.of(name, value));
+      RecordFiles.write(recordOf(key), new Saved(key, null, 0, "none", 0, added, List.of()));
+    } else {
+      StoredObject object = slot.object();
+      Map<String, String> headers = new LinkedHashMap<>(object.headers());
+      headers.put(name, value);
+      slots.put(key, save(object, object.blob().file(), headers));
+    }
+  }
+
+  private StoredObject save(StoredObject object, Path data, Map<String, String> headers)
+      throws IOException {
     Saved saved =
         new Saved(
             object.key(),
@@ -105,13 +128,13 @@ final class ObjectFolder {
             object.size(),
             object.etag(),
             object.modified().getEpochSecond(),
-            object.headers(),
+            headers,
             object.parts());
     RecordFiles.write(recordOf(object.key()), saved);
-    discard(slots.put(object.key(), saved.object(data)));
+    return saved.object(data);
   }
 
-  boolean remove(String key) throws IOException {
+  public boolean remove(String key) throws IOException {
     if (!slots.containsKey(key)) {
       return false;
     }
@@ -124,11 +147,21 @@ final class ObjectFolder {
     return true;
   }
 
+  public void clear() throws IOException {
+    for (String key : List.copyOf(slots.keySet())) {
+      remove(key);
+    }
+  }
+
   /** Enters a record in the index, and gives the data file that it claims, if any. */
   private @Nullable Path restore(Path record) throws IOException {
     Saved saved = RecordFiles.read(record, Saved.class);
     if (saved.data() == null) {
-      slots.remove(saved.key());
+      if (saved.headers().isEmpty()) {
+        slots.remove(saved.key());
+      } else if (slots.get(saved.key()) instanceof DeclaredObject declared) {
+        declared.add(saved.headers());
+      }
       return null;
     }
     Path data = folder.resolve(saved.data());

@@ -1,7 +1,6 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import dev.proxyproof.internal.base.PrivateFiles;
-import dev.proxyproof.internal.simulator.blob.Blob;
 import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,17 +20,25 @@ import org.jspecify.annotations.Nullable;
  * Bytes on their way into the store, hashed as they pass. Closing deletes them unless they were
  * stored.
  */
-final class IncomingObject implements AutoCloseable {
+public final class IncomingObject implements AutoCloseable {
   private final Path file;
   private final FileChannel channel;
   private final MessageDigest md5 = Digests.named("MD5");
-  private final @Nullable Checksum algorithm;
+  private final @Nullable Algorithm algorithm;
   private final @Nullable MessageDigest checksum;
   private long size;
   private byte[] md5Sum = new byte[0];
   private String checksumValue = "";
 
-  IncomingObject(Path file, @Nullable Checksum algorithm) throws IOException {
+  /** A checksum to take beside MD5. */
+  public interface Algorithm {
+    MessageDigest start();
+
+    /** The header under which an object keeps it. */
+    String header();
+  }
+
+  IncomingObject(Path file, @Nullable Algorithm algorithm) throws IOException {
     this.file = file;
     this.algorithm = algorithm;
     checksum = algorithm == null ? null : algorithm.start();
@@ -39,7 +46,7 @@ final class IncomingObject implements AutoCloseable {
   }
 
   /** Appends the stream's bytes, up to the limit. */
-  void add(InputStream in, long limit) throws IOException {
+  public void add(InputStream in, long limit) throws IOException {
     OutputStream out = Channels.newOutputStream(channel);
     byte[] buffer = new byte[64 << 10];
     for (long left = limit; left > 0; ) {
@@ -58,27 +65,27 @@ final class IncomingObject implements AutoCloseable {
   }
 
   /** Ends the writing. The hashes are known from here on. */
-  void finish() throws IOException {
+  public void finish() throws IOException {
     channel.force(false);
     channel.close();
     md5Sum = md5.digest();
     checksumValue = checksum == null ? "" : Digests.base64(checksum.digest());
   }
 
-  Blob blob() {
+  public Blob blob() {
     return new Blob(file, size);
   }
 
-  byte[] md5() {
+  public byte[] md5() {
     return md5Sum;
   }
 
-  String checksum() {
+  public String checksum() {
     return checksumValue;
   }
 
   /** These bytes as an object in one piece, with their checksum among its headers. */
-  StoredObject object(String key, Instant now, Map<String, String> headers) {
+  public StoredObject object(String key, Instant now, Map<String, String> headers) {
     Map<String, String> all = new LinkedHashMap<>(headers);
     if (algorithm != null) {
       all.put(algorithm.header(), checksumValue);

@@ -1,8 +1,8 @@
-package dev.proxyproof.internal.simulator.s3;
+package dev.proxyproof.internal.simulator.blob;
 
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.binding.RecordFiles;
-import dev.proxyproof.internal.simulator.iam.AwsError;
+import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,65 +25,72 @@ import org.jspecify.annotations.Nullable;
  * The buckets: those of the scenario, overlaid with what clients wrote. One lock guards the index
  * and the file renames. Bodies are read and written outside it.
  */
-final class BucketStore {
-  private final Supplier<S3Settings> currentSettings;
+public final class BucketStore {
+  private final String folder;
+  private final Supplier<Map<String, ? extends DeclaredBucket>> currentSettings;
+  private final Function<String, ServiceError> noSuchBucket;
   private final Supplier<String> defaultRegion;
   private final SimulatorContext context;
-  private S3Settings settings;
+  private Map<String, ? extends DeclaredBucket> settings = Map.of();
   private volatile @Nullable NavigableMap<String, Bucket> loaded;
 
   /** Work on a bucket that runs under the store's lock. */
   @FunctionalInterface
-  interface Step<T extends @Nullable Object> {
+  public interface Step<T extends @Nullable Object> {
     T apply(Bucket bucket) throws IOException;
   }
 
-  BucketStore(
-      Supplier<S3Settings> settings, Supplier<String> defaultRegion, SimulatorContext context) {
+  /** The folder is the store's own, in the lab's storage. */
+  public BucketStore(
+      String folder,
+      Supplier<Map<String, ? extends DeclaredBucket>> settings,
+      Supplier<String> defaultRegion,
+      Function<String, ServiceError> noSuchBucket,
+      SimulatorContext context) {
+    this.folder = folder;
     currentSettings = settings;
-    this.settings = settings.get();
+    this.noSuchBucket = noSuchBucket;
     this.defaultRegion = defaultRegion;
     this.context = context;
   }
 
-  String defaultRegion() {
+  public String defaultRegion() {
     return defaultRegion.get();
   }
 
-  Instant now() {
+  public Instant now() {
     return context.clock().instant();
   }
 
   /** The buckets that are declared or known to exist. It takes no lock and reads no file. */
-  Stream<String> names() {
+  public Stream<String> names() {
     Map<String, Bucket> known = Objects.requireNonNullElse(loaded, Map.of());
-    return Stream.concat(
-        currentSettings.get().buckets().keySet().stream(), known.keySet().stream());
+    return Stream.concat(currentSettings.get().keySet().stream(), known.keySet().stream());
   }
 
-  synchronized List<Bucket> all() throws IOException {
+  public synchronized List<Bucket> all() throws IOException {
     return List.copyOf(buckets().values());
   }
 
-  synchronized @Nullable Bucket find(String name) throws IOException {
+  public synchronized @Nullable Bucket find(String name) throws IOException {
     return buckets().get(name);
   }
 
-  synchronized Bucket require(String name) throws IOException {
+  public synchronized Bucket require(String name) throws IOException {
     Bucket bucket = find(name);
     if (bucket == null) {
-      throw new AwsError(404, "NoSuchBucket", "The bucket does not exist. Add it to s3.buckets.")
-          .with("BucketName", name);
+      throw noSuchBucket.apply(name);
     }
     return bucket;
   }
 
-  synchronized <T extends @Nullable Object> T in(String name, Step<T> step) throws IOException {
+  public synchronized <T extends @Nullable Object> T in(String name, Step<T> step)
+      throws IOException {
     return step.apply(require(name));
   }
 
   /** Makes a bucket, unless there is one of that name. Without a region, it follows the cloud's. */
-  synchronized boolean create(String name, @Nullable String region, boolean isPublic)
+  public synchronized boolean create(String name, @Nullable String region, boolean isPublic)
       throws IOException {
     if (find(name) != null) {
       return false;
@@ -90,32 +98,30 @@ final class BucketStore {
     Bucket.Saved saved = new Bucket.Saved(region, isPublic, now().getEpochSecond(), false);
     Bucket bucket = new Bucket(folderOf(name), saved, declared(name), defaultRegion);
     // A deleted bucket of the scenario comes back empty, whatever the scenario has gained since.
-    for (String key : List.copyOf(bucket.objects().keys())) {
-      bucket.objects().remove(key);
-    }
+    bucket.objects().clear();
     bucket.record();
     buckets().put(name, bucket);
     return true;
   }
 
-  synchronized void delete(String name) throws IOException {
+  public synchronized void delete(String name) throws IOException {
     Bucket bucket = require(name);
     if (!bucket.objects().keys().isEmpty()) {
-      throw new AwsError(409, "BucketNotEmpty", "The bucket you tried to delete is not empty")
+      throw new ServiceError(409, "BucketNotEmpty", "The bucket you tried to delete is not empty")
           .with("BucketName", name);
     }
-    bucket.remove(settings.buckets().containsKey(name));
+    bucket.remove(settings.containsKey(name));
     buckets().remove(name);
   }
 
   /** A new file for bytes that are not accepted yet. */
-  IncomingObject receive(@Nullable Checksum checksum) throws IOException {
+  public IncomingObject receive(IncomingObject.@Nullable Algorithm checksum) throws IOException {
     load();
     return new IncomingObject(
         root().resolve("incoming").resolve(ObjectFolder.newDataName()), checksum);
   }
 
-  synchronized void load() throws IOException {
+  public synchronized void load() throws IOException {
     buckets();
   }
 
@@ -124,12 +130,12 @@ final class BucketStore {
       PrivateFiles.remove(root().resolve("incoming"));
     }
     // A changed install config can imply another bucket.
-    S3Settings previous = settings;
+    Map<String, ? extends DeclaredBucket> previous = settings;
     settings = currentSettings.get();
     if (loaded == null || !Objects.equals(settings, previous)) {
-      Set<String> names = new HashSet<>(settings.buckets().keySet());
-      for (Path folder : PrivateFiles.children(root().resolve("buckets"))) {
-        names.add(String.valueOf(folder.getFileName()));
+      Set<String> names = new HashSet<>(settings.keySet());
+      for (Path child : PrivateFiles.children(root().resolve("buckets"))) {
+        names.add(String.valueOf(child.getFileName()));
       }
       NavigableMap<String, Bucket> found = new ConcurrentSkipListMap<>();
       for (String name : names) {
@@ -147,7 +153,7 @@ final class BucketStore {
   private Bucket.@Nullable Saved describe(String name) {
     Path record = folderOf(name).resolve(Bucket.RECORD);
     Bucket.Saved saved = Files.exists(record) ? RecordFiles.read(record, Bucket.Saved.class) : null;
-    S3Settings.BucketSettings given = settings.buckets().get(name);
+    DeclaredBucket given = settings.get(name);
     if (given == null) {
       return saved;
     }
@@ -160,9 +166,9 @@ final class BucketStore {
 
   private Map<String, DeclaredObject> declared(String name) {
     Map<String, DeclaredObject> declared = new HashMap<>();
-    S3Settings.BucketSettings given = settings.buckets().get(name);
+    DeclaredBucket given = settings.get(name);
     if (given != null) {
-      for (Map.Entry<String, S3Settings.ObjectSettings> object : given.objects().entrySet()) {
+      for (Map.Entry<String, ObjectSettings> object : given.objects().entrySet()) {
         declared.put(
             object.getKey(),
             new DeclaredObject(object.getKey(), object.getValue(), context, defaultRegion));
@@ -176,6 +182,6 @@ final class BucketStore {
   }
 
   private Path root() {
-    return context.folder().get().resolve("s3");
+    return context.folder().get().resolve(folder);
   }
 }
