@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The http or https URL of a server that the lab dials.
+ * The URL of a server that the lab dials. Only a {@link ForwardUrl} has the scheme {@code tcp}.
  *
  * @param path empty, or a prefix without a final slash
  * @param userinfo decoded
@@ -28,6 +28,10 @@ public record ServerUrl(String scheme, Endpoint endpoint, String path, @Nullable
       }
     }
     throw new BadInput("'" + Secrets.masked(text) + "' is no server's URL; write http://HOST:PORT");
+  }
+
+  public boolean isTcp() {
+    return scheme.equals("tcp");
   }
 
   public boolean isSecure() {

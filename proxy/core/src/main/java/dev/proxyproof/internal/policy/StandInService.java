@@ -37,15 +37,19 @@ final class StandInService implements Service {
   public Response handle(Request request) {
     Endpoint target = request.target();
     String site = target.authority(target.port() == 443 ? "https" : "http");
+    Response aws = AwsStandIn.answer(request, site);
+    return (aws != null ? aws : advice(request, site)).because("nothing serves this host");
+  }
+
+  private static Response advice(Request request, String site) {
     return Response.text(
-            404,
-            "proxyproof: nothing serves "
-                + site
-                + " in this lab. To add it, put this in the scenario:\n\nweb:\n  "
-                + Json.write(site)
-                + ":\n    "
-                + Json.write(request.path())
-                + ": {text: hello}\n\nOr list the real host under proxy.upstream.\n")
-        .because("nothing serves this host");
+        404,
+        "proxyproof: nothing serves "
+            + site
+            + " in this lab. To add it, put this in the scenario:\n\nweb:\n  "
+            + Json.write(site)
+            + ":\n    "
+            + Json.write(request.path())
+            + ": {text: hello}\n\nOr list the real host under proxy.upstream.\n");
   }
 }

@@ -334,10 +334,13 @@ class ForwardingTest {
         bench.tunnel("sim.test:443").tls(Bench.trusting(Bench.AUTHORITIES.lab()), "sim.test")) {
       tls.send(Wire.get("/a?b"));
       Wire origin = server.accept();
-      assertThat(origin.head()).isEqualTo("GET /mock/a?b HTTP/1.1\r\nHost: sim.test\r\n\r\n");
-      origin.send(OK);
+      assertThat(origin.head())
+          .isEqualTo(
+              "GET /mock/a?b HTTP/1.1\r\nHost: sim.test\r\nX-Forwarded-Proto: https\r\n\r\n");
+      origin.send(
+          "HTTP/1.1 302 Found\r\nLocation: http://sim.test/mock/c\r\nContent-Length: 2\r\n\r\nok");
 
-      assertThat(tls.message()).endsWith("ok");
+      assertThat(tls.message()).contains("Location: https://sim.test/c\r\n").endsWith("ok");
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.proxyproof.internal.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.document.Documents;
 import dev.proxyproof.internal.document.Node;
@@ -127,13 +129,45 @@ class SimulatorsTest {
     lab.simulators().s3().put("made", "empty", InputStream.nullInputStream());
     lab.update(
         yaml("{web: {'" + site + "': {/*: ok}}, proxy: {upstream: [real.test, '*.corp.test']}}"));
+
+    assertThat(whoAnswers(target)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "*.amazonaws.com, sqs.eu-west-1.amazonaws.com, web",
+    "*.amazonaws.com, sts.eu-west-1.amazonaws.com, sts",
+    "*.amazonaws.com, undeclared.s3.amazonaws.com, s3",
+    "*.eu-west-1.amazonaws.com, undeclared.s3.eu-west-1.amazonaws.com, s3",
+    "*.s3.amazonaws.com, undeclared.s3.amazonaws.com, web",
+    "sts.amazonaws.com, sts.amazonaws.com, web"
+  })
+  void aForwardForAwsLeavesS3AndSts(String site, String host, String expected) {
+    lab.update(yaml("web: {'" + site + "': {forward: 'http://127.0.0.1:5000'}}"));
+
+    assertThat(whoAnswers(host + ":443")).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "db.test, tcp://127.0.0.1:5432, needs the port that clients dial",
+    "db.test:5432, tcp://127.0.0.1, write tcp://HOST:PORT",
+    "db.test:5432, tcp://127.0.0.1:5432/orders, no path",
+    "db.test:5432, postgres://127.0.0.1:5432, tcp://HOST:PORT for any other protocol"
+  })
+  void refusesAForwardThatCannotWork(String site, String url, String message) {
+    assertThatThrownBy(() -> lab.update(yaml("web: {'" + site + "': {forward: '" + url + "'}}")))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining(message);
+  }
+
+  private String whoAnswers(String target) {
     Policy policy =
         new Policy(lab.scenario().proxy(), List.of(), lab.simulators().services(lab.scenario()));
 
     Decision decision = policy.destination(Destination.of(Endpoint.parse(target, 0)), Route.PROXY);
 
-    assertThat(decision instanceof Decision.Serve serve ? serve.service().name() : "upstream")
-        .isEqualTo(expected);
+    return decision instanceof Decision.Serve serve ? serve.service().name() : "upstream";
   }
 
   @ParameterizedTest

@@ -46,9 +46,10 @@ public record Scenario(
     if (version != 1) {
       throw BadInput.under("version", "this proxyproof reads version 1, not " + version);
     }
-    for (String host : web.keySet()) {
+    for (Map.Entry<String, Site> site : web.entrySet()) {
+      String host = site.getKey();
       try {
-        HostPattern.parse(host);
+        site.getValue().checkKey(HostPattern.parse(host));
       } catch (BadInput e) {
         throw BadInput.under(List.of("web", host), e.getMessage());
       }

@@ -42,8 +42,7 @@ final class FailureRemedy {
               ? "the network blocks it; add \"" + attempt.host() + "\" to network.reachable"
               : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
       case FAULT -> fault();
-      case UNREACHABLE ->
-          because("check that the upstream is up, and proxy.resolve and proxy.parent");
+      case UNREACHABLE -> because(unreachable());
       case TLS_FAILED, MALFORMED -> because("");
       case ABORTED ->
           IDLE_CUT.equals(attempt.detail(Detail.FAULT)) ? cut(Entry.Ending.IDLE) : because("");
@@ -76,6 +75,16 @@ final class FailureRemedy {
       case UNANSWERED -> because("");
       case SILENT -> "the client connected and sent nothing";
     };
+  }
+
+  private String unreachable() {
+    if ("web".equals(attempt.service())) {
+      return "that is this host's forward, which the lab dials from where it runs itself; start that"
+          + " server first, or correct the forward's URL";
+    }
+    return "check that the upstream is up"
+        + (scenario.proxy().resolve().isEmpty() ? "" : ", and proxy.resolve")
+        + (scenario.proxy().parent() == null ? "" : ", and proxy.parent");
   }
 
   private String tlsProxy() {
@@ -192,21 +201,24 @@ final class FailureRemedy {
     if (attempt.kind() != Attempt.Kind.REQUEST) {
       return attempt.outcome() == Outcome.SERVED
           ? "the tunnel was opened, and no request was sent in it"
-          : "the far end of the tunnel sent nothing";
+          : "the far end of the %s sent nothing"
+              .formatted(attempt.kind() == Attempt.Kind.TUNNEL ? "tunnel" : "connection");
     }
     if (attempt.isUnserved()) {
       return "nothing in the scenario serves this host; add it under web, as "
           + "web: {\"%s\": {\"%s\": {text: hello}}}".formatted(site(), attempt.path());
     }
+    boolean forward = "web".equals(attempt.service()) && attempt.outcome() == Outcome.FORWARDED;
     String answer =
-        "the "
-            + Objects.requireNonNullElse(attempt.service(), "upstream")
-            + " service answered "
+        (forward
+                ? "the server behind this host's forward"
+                : "the " + Objects.requireNonNullElse(attempt.service(), "upstream") + " service")
+            + " answered "
             + attempt.status();
     if (attempt.reason() != null) {
       return answer + ": " + attempt.reason();
     }
-    return "web".equals(attempt.service()) && attempt.status() == 404
+    return "web".equals(attempt.service()) && !forward && attempt.status() == 404
         ? answer + "; add the page under web, or accept that with a rule's status: 404"
         : answer + "; if that is right, accept it with a rule's status: " + attempt.status();
   }

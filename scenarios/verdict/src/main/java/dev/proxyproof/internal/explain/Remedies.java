@@ -72,12 +72,18 @@ public final class Remedies {
     return hidesPath(attempt, rule)
         ? "the lab could not see its path, so it may have been the forbidden one; "
             + (attempt.outcome() == Outcome.FORWARDED
-                ? "set proxy.intercept: true to see inside"
+                ? seeInside(attempt) + " to see inside"
                 : failure(attempt))
         : redirect(attempt)
             + "turn off whatever contacts "
             + attempt.host()
             + ", or change the rule";
+  }
+
+  private static String seeInside(Attempt forwarded) {
+    return forwarded.service() == null
+        ? "set proxy.intercept: true"
+        : "give the forward an http:// or https:// URL";
   }
 
   public String leak(Attempt attempt) {
@@ -106,8 +112,10 @@ public final class Remedies {
     if (attempt.outcome() == Outcome.FORWARDED
         && attempt.kind() != Attempt.Kind.REQUEST
         && (rule.path() != null || rule.method() != null || rule.status() != null)) {
-      return "a forwarded tunnel hides its requests; set proxy.intercept: true, or drop the rule's"
-          + " path, method and status";
+      return (attempt.service() == null ? "a forwarded tunnel" : "a tcp:// forward")
+          + " hides its requests; "
+          + seeInside(attempt)
+          + ", or drop the rule's path, method and status";
     }
     boolean succeeded =
         attempt.kind() == Attempt.Kind.REQUEST

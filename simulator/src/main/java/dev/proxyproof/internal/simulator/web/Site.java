@@ -4,13 +4,15 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.Shorthand;
 import dev.proxyproof.internal.http.CannedReply;
-import dev.proxyproof.internal.net.ServerUrl;
+import dev.proxyproof.internal.net.ForwardUrl;
+import dev.proxyproof.internal.net.HostPattern;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One host under a scenario's {@code web}. */
 public record Site(
-    @Key("A server of your own that answers for this host.") @Nullable ServerUrl forward,
+    @Key("A server of your own that answers for this host: an http, https or tcp:// URL.")
+        @Nullable ForwardUrl forward,
     @Key(value = "Pages by path or glob.", prefix = "/") Map<String, Page> pages) {
 
   @Shorthand(key = "text")
@@ -34,6 +36,14 @@ public record Site(
       if (path.contains("?")) {
         throw BadInput.under(path, "pages are found without their query; remove the ? part");
       }
+    }
+  }
+
+  /** Refuses a key under {@code web} that this site cannot answer at. */
+  public void checkKey(HostPattern key) {
+    if (forward != null && forward.server().isTcp() && key.port() == 0) {
+      throw new BadInput(
+          "a tcp:// forward needs the port that clients dial; write the host as HOST:PORT");
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.ForwardUrl;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.PathPattern;
 import dev.proxyproof.internal.net.ServerUrl;
@@ -50,7 +51,18 @@ public final class WebService extends NamedService {
         && (site.getKey().isExact()
             || simulators.stream()
                 .noneMatch(
-                    other -> other.serves(target) && !other.yieldsToSite(site.getKey(), target)));
+                    other ->
+                        other.serves(target)
+                            && (leavesTo(other, site)
+                                || !other.yieldsToSite(site.getKey(), target))));
+  }
+
+  /** A forward for AWS at large is meant for the services that the lab does not simulate. */
+  private static boolean leavesTo(Service simulator, Map.Entry<HostPattern, Site> site) {
+    return site.getValue().forward() != null
+        && Set.of("s3", "sts").contains(simulator.name())
+        && !site.getKey().isCatchAll()
+        && !site.getKey().host().contains(".s3");
   }
 
   /** The narrower of the two wins. */
@@ -63,7 +75,8 @@ public final class WebService extends NamedService {
   @Override
   public @Nullable ServerUrl forward(Endpoint target) {
     Map.Entry<HostPattern, Site> site = site(target);
-    return site == null ? null : site.getValue().forward();
+    ForwardUrl url = site == null ? null : site.getValue().forward();
+    return url == null ? null : url.server();
   }
 
   @Override

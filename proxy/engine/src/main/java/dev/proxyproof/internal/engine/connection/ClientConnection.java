@@ -140,7 +140,9 @@ public final class ClientConnection extends InputEndHandler {
             ? NetworkSettings.Direct.OPEN
             : context.settings().network().treatmentOnArrival(destination);
     if (treatment == NetworkSettings.Direct.OPEN) {
-      HoldingHandler.resume(channel, new ProtocolSniffer(this));
+      if (!BareConnection.serve(this)) {
+        HoldingHandler.resume(channel, new ProtocolSniffer(this));
+      }
       return;
     }
     record(draft(Outcome.BLOCKED, whyBlocked(treatment)));

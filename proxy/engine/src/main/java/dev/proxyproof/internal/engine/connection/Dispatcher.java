@@ -24,6 +24,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a request through the login, the {@link Policy} and the faults to whoever answers it. */
 final class Dispatcher {
@@ -64,6 +65,7 @@ final class Dispatcher {
   /** A connection to a shared address was let in for any of its names. Each request means one. */
   private boolean blockByName() {
     if (connection.route == Route.PROXY
+        || head.isBare()
         || Objects.requireNonNull(connection.destination()).aliases().isEmpty()) {
       return false;
     }
@@ -132,7 +134,7 @@ final class Dispatcher {
     } else {
 
       FaultSchedule.Moment tunnel =
-          decision instanceof Decision.Dial && !proxy.intercept()
+          head.isBare() || (relayHop(decision) != null && !proxy.intercept())
               ? FaultSchedule.Moment.OPAQUE_TUNNEL
               : FaultSchedule.Moment.READABLE_TUNNEL;
       afterFaults(head.isConnect() ? tunnel : FaultSchedule.Moment.REQUEST, () -> passOn(decision));
@@ -143,7 +145,7 @@ final class Dispatcher {
   private void afterFaults(FaultSchedule.Moment moment, Runnable next) {
     Fault fault =
         connection.context.faults.pick(
-            moment, connection.route, destination, head.method(), head.path());
+            moment, connection.route, destination, head.isBare() ? "" : head.method(), head.path());
     if (fault == null) {
       next.run();
     } else {
@@ -152,23 +154,36 @@ final class Dispatcher {
     }
   }
 
+  /** The real server that gets the client's own bytes, or null if a tunnel ends in the lab. */
+  private @Nullable NextHop relayHop(Decision decision) {
+    if (decision instanceof Decision.Serve serve) {
+      ServerUrl forward = serve.service().forward(serve.host());
+      return forward != null && forward.isTcp()
+          ? NextHop.asSite(forward, serve.host(), head.scheme())
+          : null;
+    }
+    return NextHop.upstream(((Decision.Dial) decision).host(), head.scheme(), proxy);
+  }
+
   private void passOn(Decision decision) {
     Service service = decision instanceof Decision.Serve serve ? serve.service() : null;
     Endpoint target =
         decision instanceof Decision.Serve serve ? serve.host() : ((Decision.Dial) decision).host();
     ServerUrl forward = service == null ? null : service.forward(target);
     exchange.recorder.draft.service(service == null ? null : service.name());
+    NextHop hop = relayHop(decision);
     if (head.isConnect()) {
-      Tunnel.open(exchange, service == null ? target : null);
+      Tunnel.open(exchange, hop);
     } else if (connection.isReadByProxy() && HopByHop.maxForwards(head.request()) == 0) {
       String reason = "Max-Forwards is 0, so the proxy answers";
       exchange.refuse(new Rejection(200, Outcome.DENIED, "proxy_internal_response", reason));
-    } else if (service == null) {
-      ForwardingResponder.start(exchange, NextHop.upstream(target, head.scheme(), proxy));
+    } else if (hop != null) {
+      ForwardingResponder.start(exchange, hop);
     } else if (forward != null) {
-      ForwardingResponder.start(exchange, NextHop.to(forward));
+      ForwardingResponder.forward(exchange, forward);
     } else {
-      SimulatorResponder.start(exchange, target, Outcome.SERVED, service::handle);
+      SimulatorResponder.start(
+          exchange, target, Outcome.SERVED, Objects.requireNonNull(service)::handle);
     }
   }
 }

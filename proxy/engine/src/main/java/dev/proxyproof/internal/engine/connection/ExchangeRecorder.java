@@ -36,6 +36,7 @@ final class ExchangeRecorder {
   long bytesIn;
   long bytesOut;
   private final Journal journal;
+  private final boolean bare;
   private final long began = System.nanoTime();
   private long seq;
   private long respondedAt;
@@ -48,6 +49,11 @@ final class ExchangeRecorder {
       EngineSettings settings) {
     journal = settings.journal();
     HttpRequest request = head.request();
+    bare = head.isBare();
+    if (bare) {
+      draft = reader.connection.draft(Attempt.Kind.CONNECTION).detail(Detail.PROTOCOL, "tcp");
+      return;
+    }
     if (RequestDecoder.isUnreadable(request)) {
       draft = reader.connection.draft(Outcome.MALFORMED, "");
       return;
@@ -103,7 +109,7 @@ final class ExchangeRecorder {
   void answered(HttpResponse response, Outcome outcome) {
     String location = response.headers().get(HttpHeaderNames.LOCATION);
     draft
-        .status(response.status().code())
+        .status(bare ? 0 : response.status().code())
         .detail(Detail.CONTENT_TYPE, response.headers().get(HttpHeaderNames.CONTENT_TYPE))
         .detail(Detail.LOCATION, location == null ? null : Urls.redact(location));
     write(outcome);

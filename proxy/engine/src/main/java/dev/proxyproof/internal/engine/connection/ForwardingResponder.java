@@ -5,6 +5,8 @@ import dev.proxyproof.internal.engine.transport.Http2;
 import dev.proxyproof.internal.engine.upstream.Dialer;
 import dev.proxyproof.internal.engine.upstream.NextHop;
 import dev.proxyproof.internal.engine.upstream.UpstreamConnection;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.policy.Rejection;
 import dev.proxyproof.journal.Outcome;
 import io.netty.buffer.Unpooled;
@@ -35,6 +37,7 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
 
   private final Exchange exchange;
   private final NextHop hop;
+  private final @Nullable ForwardedUrls urls;
   private @Nullable UpstreamConnection upstream;
 
   /** A server may close a kept-alive connection just as it is reused. A safe request is resent. */
@@ -45,13 +48,27 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
   private boolean uploaded;
   private boolean abandoned;
 
-  private ForwardingResponder(Exchange exchange, NextHop hop) {
+  private ForwardingResponder(Exchange exchange, NextHop hop, @Nullable ForwardedUrls urls) {
+    this.urls = urls;
     this.exchange = exchange;
     this.hop = hop;
   }
 
   static void start(Exchange exchange, NextHop hop) {
-    ForwardingResponder responder = new ForwardingResponder(exchange, hop);
+    start(exchange, hop, null);
+  }
+
+  /** To a server that stands behind a site under a URL of its own. */
+  static void forward(Exchange exchange, ServerUrl server) {
+    RequestHead head = exchange.head;
+    NextHop hop = NextHop.to(server);
+    Endpoint dialled = Objects.requireNonNull(head.target());
+    String host = Objects.requireNonNullElse(head.requestedHost(), dialled.host());
+    start(exchange, hop, new ForwardedUrls(hop, head.scheme(), new Endpoint(host, dialled.port())));
+  }
+
+  private static void start(Exchange exchange, NextHop hop, @Nullable ForwardedUrls urls) {
+    ForwardingResponder responder = new ForwardingResponder(exchange, hop, urls);
     exchange.attach(responder);
     UpstreamConnection kept = exchange.connection.upstreams.reuse(hop);
     if (kept == null) {
@@ -87,6 +104,9 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
     RequestHead head = exchange.head;
     HttpHeaders headers = HopByHop.forNextHop(exchange);
     hop.authorize(headers, "Authorization");
+    if (urls != null) {
+      urls.request(headers);
+    }
     String url = hop.prefix() + head.path() + head.query();
     if (hop.parent() != null && !hop.secure()) {
       url = "http://" + hop.server().authority("http") + url;
@@ -189,6 +209,9 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
       Http2.removeExtensionHeaders(headers);
     }
     HopByHop.strip(headers);
+    if (urls != null) {
+      urls.response(headers);
+    }
     inInterimResponse = status < 200;
     if (inInterimResponse) {
       exchange.interim(response.status(), headers);

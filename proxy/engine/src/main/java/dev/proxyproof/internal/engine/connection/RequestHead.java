@@ -40,6 +40,9 @@ record RequestHead(
     String scheme =
         connection.target() != null && connection.handshake() != null ? "https" : "http";
     RequestHead head = new RequestHead(request, scheme, connection.target(), null, null, "", null);
+    if (head.isBare()) {
+      return head;
+    }
     if (!RequestDecoder.isUnreadable(request)) {
       head = head.isConnect() ? head.tunnel() : head.url();
     }
@@ -76,6 +79,11 @@ record RequestHead(
 
   boolean isConnect() {
     return request.method().equals(HttpMethod.CONNECT);
+  }
+
+  /** Whether it stands for a {@link BareConnection}, whose client sent no HTTP. */
+  boolean isBare() {
+    return request instanceof BareConnection.Opening;
   }
 
   String method() {

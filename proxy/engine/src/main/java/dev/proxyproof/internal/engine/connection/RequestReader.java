@@ -35,6 +35,11 @@ final class RequestReader extends QueueingHandler {
             new RequestReader(connection, connection.channel));
   }
 
+  /** Puts a request that the client did not have to send ahead of its input. */
+  void putFirst(HttpRequest request) {
+    queue.addFirst(request);
+  }
+
   boolean isStream() {
     return channel.parent() instanceof DuplexChannel;
   }
@@ -104,6 +109,8 @@ final class RequestReader extends QueueingHandler {
       if (pipeline.context(decoder) != null) {
         pipeline.remove(decoder);
       }
+    } else if (pipeline.get(BareConnection.class) != null) {
+      handOver(() -> pipeline.addLast(handlers));
     }
   }
 

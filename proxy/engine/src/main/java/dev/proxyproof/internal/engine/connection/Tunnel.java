@@ -2,7 +2,6 @@ package dev.proxyproof.internal.engine.connection;
 
 import dev.proxyproof.internal.engine.upstream.Dialer;
 import dev.proxyproof.internal.engine.upstream.NextHop;
-import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.journal.Outcome;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -20,11 +19,10 @@ final class Tunnel {
 
   private Tunnel() {}
 
-  /** The upstream is null for a tunnel that ends in the lab. */
-  static void open(Exchange exchange, @Nullable Endpoint upstream) {
+  /** The hop is null for a tunnel that ends in the lab. */
+  static void open(Exchange exchange, @Nullable NextHop hop) {
     ClientConnection connection = exchange.connection;
-    if (upstream != null) {
-      NextHop hop = NextHop.upstream(upstream, "https", exchange.settings.proxy());
+    if (hop != null) {
       connection
           .upstreams
           .dialer
@@ -55,7 +53,8 @@ final class Tunnel {
     }
     Channel upstream = dialled.getNow();
     exchange.dialled(Dialer.addressOf(upstream));
-    Relay relay = new Relay(exchange, upstream, exchange.settings.proxy().intercept());
+    boolean mayIntercept = !exchange.head.isBare() && exchange.settings.proxy().intercept();
+    Relay relay = new Relay(exchange, upstream, mayIntercept);
     establish(exchange, Outcome.FORWARDED, relay.clientSide());
     relay.start();
   }

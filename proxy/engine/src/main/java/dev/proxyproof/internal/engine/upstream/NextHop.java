@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A real server that the lab dials.
  *
+ * @param tlsName the host that its certificate must name
  * @param prefix goes before each request's path
  * @param listed the entries that permit the dial
  * @param parent the proxy to go through
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record NextHop(
     Endpoint server,
     boolean secure,
+    Endpoint tlsName,
     String prefix,
     @Nullable String userinfo,
     List<HostPattern> listed,
@@ -31,13 +33,20 @@ public record NextHop(
   public static NextHop upstream(Endpoint target, String scheme, ProxySettings proxy) {
     // To a parent, loopback would mean its own machine.
     ServerUrl parent = Hosts.isLoopback(target.host()) ? null : proxy.parent();
-    return new NextHop(target, scheme.equals("https"), "", null, proxy.upstream(), parent);
+    return new NextHop(target, scheme.equals("https"), target, "", null, proxy.upstream(), parent);
   }
 
   /** A server whose URL the scenario gives, which is all the permission that it needs. */
   public static NextHop to(ServerUrl url) {
     List<HostPattern> own = List.of(HostPattern.parse(url.endpoint().toString()));
-    return new NextHop(url.endpoint(), url.isSecure(), url.path(), url.userinfo(), own, null);
+    return new NextHop(
+        url.endpoint(), url.isSecure(), url.endpoint(), url.path(), url.userinfo(), own, null);
+  }
+
+  /** The server of a {@code tcp://} forward, which is spoken to as if it were the site itself. */
+  public static NextHop asSite(ServerUrl url, Endpoint site, String scheme) {
+    return new NextHop(
+        url.endpoint(), scheme.equals("https"), site, "", null, to(url).listed, null);
   }
 
   /** Whether a connection that was opened for the other may serve this one. */
@@ -46,6 +55,7 @@ public record NextHop(
     return server.port() == other.server.port()
         && server.host().equals(other.server.host())
         && secure == other.secure
+        && tlsName.host().equals(other.tlsName.host())
         && (listed == other.listed || listed.equals(other.listed))
         && Objects.equals(parent, other.parent);
   }

@@ -90,7 +90,7 @@ public final class UpstreamPool {
     }
     UpstreamContext current = context.get();
     Promise<SSLEngine> prepared =
-        current.workers.offLoop(loop, () -> current.tlsClient(hop.server(), offerHttp2));
+        current.workers.offLoop(loop, () -> current.tlsClient(hop.tlsName(), offerHttp2));
     return Futures.then(
         loop,
         prepared,
