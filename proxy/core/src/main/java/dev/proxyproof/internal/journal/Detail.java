@@ -20,6 +20,8 @@ public enum Detail {
   /** The protocols that the client offered, joined by commas. */
   ALPN_OFFERED("alpnOffered"),
   ALPN("alpn"),
+  /** The TLS alert with which the client ended the handshake, such as {@code unknown_ca}. */
+  ALERT("alert"),
   /** The CA behind the certificate that the client was shown: {@code lab} or {@code corporate}. */
   CA("ca"),
   /** {@code true} inside a tunnel that the proxy did not intercept, and so could not have read. */
@@ -45,6 +47,10 @@ public enum Detail {
   REPLACES("replaces"),
   /** A redirect's target, without its query. */
   LOCATION("location"),
+  /** The URL at which a challenge tells the client to get a token, without its query. */
+  REALM("realm"),
+  /** What a call to AWS asks for, such as {@code AssumeRole}. */
+  OPERATION("operation"),
   CONTENT_TYPE("contentType");
 
   private final String field;

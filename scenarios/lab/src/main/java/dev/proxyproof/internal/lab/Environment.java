@@ -144,13 +144,18 @@ public final class Environment {
     settings.put("trust", EnumNames.of(run.trust()));
     Map<String, String> variables = proxyVariables();
     applyOwnTo(variables);
-    variables.forEach(
-        (name, value) -> {
-          if (name.matches("(?i)(https?|all|no)_proxy|NODE_USE_ENV_PROXY")) {
-            // Up to the last @, as a password that was not encoded may hold anything.
-            settings.put("env." + name, value.replaceFirst("(?s)^(\\w+://)?.*@", "$1"));
-          }
-        });
+    settings.putAll(OwnSettings.of(variables, command));
+    if (scenario.proxy().enabled()) {
+      settings.put("proxy", OwnSettings.withoutLogin(lab.proxyUrl(from)));
+    }
+    for (String name : WorkloadTrust.VARIABLES) {
+      if (run.unset().contains(name) || run.env().containsKey(name)) {
+        settings.put("own." + name, run.unset().contains(name) ? "unset" : "set");
+      }
+    }
+    if (run.unset().contains(JVM_OPTIONS)) {
+      settings.put("own." + JVM_OPTIONS, "unset");
+    }
     return settings;
   }
 

@@ -17,6 +17,8 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An exchange's entries: its attempt, written before the client has an answer, and its close. */
@@ -31,6 +33,8 @@ final class ExchangeRecorder {
     /** It has its attempt, and may last for ever: a tunnel, a hang or a long response. */
     RECORDED
   }
+
+  private static final Pattern TOKEN_REALM = Pattern.compile("(?i)\\brealm=\"(https?://[^\"]+)\"");
 
   final AttemptDraft draft;
   long bytesIn;
@@ -111,8 +115,19 @@ final class ExchangeRecorder {
     draft
         .status(bare ? 0 : response.status().code())
         .detail(Detail.CONTENT_TYPE, response.headers().get(HttpHeaderNames.CONTENT_TYPE))
+        .detail(Detail.REALM, tokenRealm(response))
         .detail(Detail.LOCATION, location == null ? null : Urls.redact(location));
     write(outcome);
+  }
+
+  private static @Nullable String tokenRealm(HttpResponse response) {
+    if (response.status().code() != 401) {
+      return null;
+    }
+    Matcher realm =
+        TOKEN_REALM.matcher(
+            String.join(",", response.headers().getAll(HttpHeaderNames.WWW_AUTHENTICATE)));
+    return realm.find() ? Urls.redact(realm.group(1)) : null;
   }
 
   void write(Outcome outcome) {

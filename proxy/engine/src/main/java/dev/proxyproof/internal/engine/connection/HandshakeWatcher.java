@@ -1,7 +1,6 @@
 package dev.proxyproof.internal.engine.connection;
 
 import io.netty.buffer.ByteBuf;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -25,17 +24,6 @@ final class HandshakeWatcher {
 
   /** An encrypted Finished of TLS 1.2 is at most this long, and a ClientHello is longer. */
   private static final int MAX_FINISHED = 96;
-
-  private static final Map<Integer, String> ALERT_NAMES =
-      Map.of(
-          40, "handshake_failure",
-          42, "bad_certificate",
-          45, "certificate_expired",
-          46, "certificate_unknown",
-          48, "unknown_ca",
-          70, "protocol_version",
-          112, "unrecognized_name",
-          120, "no_application_protocol");
 
   private enum State {
     AWAITING_CLIENT,
@@ -167,7 +155,7 @@ final class HandshakeWatcher {
     }
 
     String alertName() {
-      return ALERT_NAMES.getOrDefault(payload(1), Integer.toString(payload(1)));
+      return TlsAlerts.name(payload(1));
     }
   }
 }

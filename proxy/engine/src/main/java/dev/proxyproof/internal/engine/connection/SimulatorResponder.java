@@ -9,6 +9,7 @@ import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.ResponseException;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.policy.Rejection;
 import dev.proxyproof.journal.Outcome;
@@ -34,16 +35,21 @@ final class SimulatorResponder implements Responder {
   private final Exchange exchange;
   private final Outcome outcome;
   private final RequestBodyStream upload;
+  private final String host;
   private @Nullable Future<?> work;
+  private boolean bodyBegan;
 
-  private SimulatorResponder(Exchange exchange, Outcome outcome) {
+  private SimulatorResponder(Exchange exchange, String host, Outcome outcome) {
+    this.host = host;
     this.exchange = exchange;
     this.outcome = outcome;
     upload = new RequestBodyStream(exchange);
   }
 
   static void start(Exchange exchange, Endpoint host, Outcome outcome, Simulator simulator) {
-    SimulatorResponder responder = new SimulatorResponder(exchange, outcome);
+    SimulatorResponder responder = new SimulatorResponder(exchange, host.host(), outcome);
+    exchange.recorder.draft.detail(
+        Detail.OPERATION, AwsOperation.inHead(exchange.head, host.host()));
     Request request = responder.request(host);
     try {
       responder.work =
@@ -163,6 +169,11 @@ final class SimulatorResponder implements Responder {
 
   @Override
   public void upload(HttpContent content) {
+    if (!bodyBegan && content.content().isReadable()) {
+      bodyBegan = true;
+      exchange.recorder.draft.detail(
+          Detail.OPERATION, AwsOperation.inForm(exchange.head, host, content.content()));
+    }
     upload.add(content);
   }
 

@@ -12,6 +12,8 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslHandshakeTimeoutException;
 import java.net.Socket;
@@ -54,6 +56,7 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
   private @Nullable String sni;
   private @Nullable List<String> offered;
   private @Nullable String chosen;
+  private @Nullable String clearAlert;
   private boolean done;
 
   TlsHandshake(ClientConnection connection, EngineSettings settings) {
@@ -100,7 +103,16 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
 
   SslHandler start(SSLEngine engine) {
     connection.startTls(this);
-    SslHandler handler = new SslHandler(engine);
+    SslHandler handler =
+        new SslHandler(engine) {
+          @Override
+          public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
+            if (!done && message instanceof ByteBuf bytes) {
+              clearAlert = TlsAlerts.inClear(bytes);
+            }
+            super.channelRead(context, message);
+          }
+        };
     handler.setHandshakeTimeoutMillis(Limits.HANDSHAKE.toMillis());
     handler
         .handshakeFuture()
@@ -108,7 +120,8 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
             result -> {
               done = result.isSuccess();
               if (!done) {
-                connection.record(failure(result.cause()));
+                String alert = clearAlert == null ? TlsAlerts.behind(result.cause()) : clearAlert;
+                connection.record(failure(result.cause()).detail(Detail.ALERT, alert));
               }
             });
     return handler;
