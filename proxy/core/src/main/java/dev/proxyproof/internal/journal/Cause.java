@@ -12,6 +12,8 @@ public enum Cause {
   HTTPS_WITHOUT_CONNECT,
   /** The metadata service's token reply ran out of hops before it reached the client. */
   HOP_LIMIT,
+  /** A replay had no recorded answer for it. */
+  NOT_RECORDED,
   /** It had no answer yet when the journal was read. A later entry may replace this one. */
   UNANSWERED,
   /** The connection carried nothing before it closed or was judged. */

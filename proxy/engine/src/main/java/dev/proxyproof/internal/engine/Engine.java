@@ -12,6 +12,7 @@ import dev.proxyproof.internal.engine.transport.EventLoops;
 import dev.proxyproof.internal.engine.transport.Limits;
 import dev.proxyproof.internal.engine.transport.Transport;
 import dev.proxyproof.internal.engine.transport.Workers;
+import dev.proxyproof.internal.http.UpstreamTap;
 import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.journal.Entry;
@@ -75,6 +76,11 @@ public final class Engine implements AutoCloseable {
   /** Like {@link #configure}, and fault counts start again. */
   public void restart(EngineSettings next) {
     context.configure(next, true);
+  }
+
+  /** Shows the tap each request that goes to a real upstream from now on. */
+  public void tap(UpstreamTap tap) {
+    context.tap(tap);
   }
 
   /** Listens on an address of this network namespace. Closing the result stops it. */

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class LabCore implements AutoCloseable {
   /** The keys whose simulators hold state, so that they are read once for a run. */
   private static final List<String> FIXED_KEYS =
-      List.of("s3", "machineConfig", "kubernetes", "ironic");
+      List.of("s3", "machineConfig", "kubernetes", "ironic", "replay");
 
   private final Authorities authorities;
   private final LazyFolder storage;

@@ -7,6 +7,8 @@ import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.ignition.MachineConfigServer;
 import dev.proxyproof.internal.simulator.ironic.IronicService;
 import dev.proxyproof.internal.simulator.kubernetes.KubernetesService;
+import dev.proxyproof.internal.simulator.registry.RegistryService;
+import dev.proxyproof.internal.simulator.replay.ReplayService;
 import dev.proxyproof.internal.simulator.s3.S3Service;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.sts.StsService;
@@ -14,12 +16,14 @@ import dev.proxyproof.internal.simulator.web.WebService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The simulators of one run. A new simulator is registered here. */
 public final class Simulators {
   private final SimulatorContext context;
   private final Clouds clouds;
   private final S3Service s3;
+  private final @Nullable Service replay;
   private final List<Service> stateful = new ArrayList<>();
 
   Simulators(Supplier<Scenario> current, SimulatorContext context) {
@@ -31,6 +35,7 @@ public final class Simulators {
         new S3Service(
             () -> current.get().s3(), () -> current.get().cloud().awsRegion(), iam, context);
 
+    replay = scenario.replay() == null ? null : new ReplayService(scenario.replay());
     stateful.add(s3);
     stateful.add(new StsService(iam, context));
 
@@ -52,7 +57,15 @@ public final class Simulators {
 
   /** In order of precedence. The sites come first, and say themselves where they give way. */
   List<Service> services(Scenario scenario) {
-    List<Service> services = new ArrayList<>(clouds.services());
+    List<Service> services = new ArrayList<>();
+    // These two name their hosts exactly, and a blob host may have one of S3's names.
+    if (!scenario.registry().isEmpty()) {
+      services.add(new RegistryService(scenario.registry()));
+    }
+    if (replay != null) {
+      services.add(replay);
+    }
+    services.addAll(clouds.services());
     services.addAll(stateful);
     // It keeps no state, and an install config can imply one during a run.
     if (scenario.machineConfig() != null) {

@@ -11,8 +11,11 @@ import dev.proxyproof.internal.simulator.iam.IamSettings;
 import dev.proxyproof.internal.simulator.ignition.MachineConfigSettings;
 import dev.proxyproof.internal.simulator.ironic.IronicSettings;
 import dev.proxyproof.internal.simulator.kubernetes.KubernetesSettings;
+import dev.proxyproof.internal.simulator.registry.RegistrySettings;
+import dev.proxyproof.internal.simulator.replay.RecordingIndex;
 import dev.proxyproof.internal.simulator.s3.S3Settings;
 import dev.proxyproof.internal.simulator.web.Site;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,8 @@ public record Scenario(
     @Key(value = "AWS credentials beyond those issued.", otherwise = "{}") IamSettings iam,
     @Key(value = "S3 buckets and objects.", otherwise = "{}") S3Settings s3,
     @Key("Web sites by host, or host:port.") Map<String, Site> web,
+    @Key("Container registries by host, or host:port.") Map<String, RegistrySettings> registry,
+    @Key("A folder that run --record wrote, whose hosts are served from it.") @Nullable Path replay,
     @Key("A Machine Config Server.") @Nullable MachineConfigSettings machineConfig,
     @Key("A Kubernetes API that nodes join through.") @Nullable KubernetesSettings kubernetes,
     @Key("An Ironic API.") @Nullable IronicSettings ironic,
@@ -52,6 +57,14 @@ public record Scenario(
         site.getValue().checkKey(HostPattern.parse(host));
       } catch (BadInput e) {
         throw BadInput.under(List.of("web", host), e.getMessage());
+      }
+    }
+    RegistrySettings.check(registry);
+    if (replay != null) {
+      try {
+        RecordingIndex.check(replay);
+      } catch (BadInput e) {
+        throw BadInput.under("replay", e.getMessage());
       }
     }
     Rule.checkOrder(Expectation.rules(expect));

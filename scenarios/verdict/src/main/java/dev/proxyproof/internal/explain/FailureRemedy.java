@@ -72,6 +72,9 @@ final class FailureRemedy {
           because(
               "raise the instance's limit, with cloud.aws.hopLimit: "
                   + scenario.cloud().aws().hops());
+      case NOT_RECORDED ->
+          because(
+              "the recording lacks it; if the program is right to ask for it, record again with run --record");
       case UNANSWERED -> because("");
       case SILENT -> "the client connected and sent nothing";
     };

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.report;
 
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.Closer;
+import dev.proxyproof.internal.base.FolderLock;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.verdict.JournalFiles;
 import dev.proxyproof.internal.verdict.RecordedCases;

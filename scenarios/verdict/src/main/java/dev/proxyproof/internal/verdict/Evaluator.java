@@ -39,6 +39,7 @@ public final class Evaluator implements Consumer<Entry> {
   private final Evidence evidence = new Evidence();
   private final ProxyLogins logins = new ProxyLogins();
   private final RunNotes runNotes = new RunNotes();
+  private final ReplayMisses replayMisses = new ReplayMisses();
   private final ExpectedNodes nodes;
   private @Nullable Journal watched;
 
@@ -135,6 +136,7 @@ public final class Evaluator implements Consumer<Entry> {
       evidence.accept(entry);
       logins.accept(entry);
       runNotes.accept(entry);
+      replayMisses.accept(entry);
       nodes.accept(entry);
     }
   }
@@ -272,6 +274,7 @@ public final class Evaluator implements Consumer<Entry> {
         new UnrecordedHosts(rules, scenario.allowBlindSpots() ? List.of() : runs.coverages())
             .findings);
     findings.addAll(runNotes.list());
+    findings.addAll(replayMisses.list());
     RuntimeException failure = watched == null ? null : watched.failure();
     if (failure != null) {
       String message = "an entry was not recorded: " + failure.getMessage();

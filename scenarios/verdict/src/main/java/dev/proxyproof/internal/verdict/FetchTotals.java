@@ -245,9 +245,11 @@ final class FetchTotals {
       }
     } else if ((!asked || fetch.isCut())
         && attempt.outcome() != Outcome.AUTH_REQUIRED
+        && !attempt.has(Cause.NOT_RECORDED)
         && !fetch.sending()
         && attempt.protocol().equals("tcp")) {
-      // Logins are followed apart, and the lab delivers no datagram, so one tells nothing.
+      // Logins and a replay's misses are followed apart, and the lab delivers no datagram, so one
+      // tells nothing.
       failed.failed(fetch);
     }
   }

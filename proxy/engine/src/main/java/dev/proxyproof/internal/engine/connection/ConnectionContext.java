@@ -3,7 +3,9 @@ package dev.proxyproof.internal.engine.connection;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.transport.Workers;
 import dev.proxyproof.internal.engine.upstream.UpstreamContext;
+import dev.proxyproof.internal.http.UpstreamTap;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the client connections of one engine share. */
 public final class ConnectionContext {
@@ -12,6 +14,7 @@ public final class ConnectionContext {
   final CertificateCache certificates = new CertificateCache();
   volatile FaultSchedule faults;
   volatile UpstreamContext upstream;
+  volatile @Nullable UpstreamTap tap;
   private final Set<Integer> ownPorts;
   private volatile EngineSettings settings;
 
@@ -30,6 +33,10 @@ public final class ConnectionContext {
 
   public EngineSettings settings() {
     return settings;
+  }
+
+  public void tap(UpstreamTap next) {
+    tap = next;
   }
 
   public synchronized void configure(EngineSettings next, boolean restartFaults) {

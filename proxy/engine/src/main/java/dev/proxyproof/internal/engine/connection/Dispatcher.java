@@ -5,6 +5,7 @@ import dev.proxyproof.internal.engine.fault.Fault;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.upstream.NextHop;
 import dev.proxyproof.internal.http.Service;
+import dev.proxyproof.internal.http.UpstreamTap;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
@@ -172,13 +173,15 @@ final class Dispatcher {
     ServerUrl forward = service == null ? null : service.forward(target);
     exchange.recorder.draft.service(service == null ? null : service.name());
     NextHop hop = relayHop(decision);
+    UpstreamTap tap = service == null ? connection.context.tap : null;
     if (head.isConnect()) {
-      Tunnel.open(exchange, hop);
+      // A tapped tunnel ends in the lab, so that none of its requests is relayed unseen.
+      Tunnel.open(exchange, tap == null ? hop : null);
     } else if (connection.isReadByProxy() && HopByHop.maxForwards(head.request()) == 0) {
       String reason = "Max-Forwards is 0, so the proxy answers";
       exchange.refuse(new Rejection(200, Outcome.DENIED, "proxy_internal_response", reason));
     } else if (hop != null) {
-      ForwardingResponder.start(exchange, hop);
+      ForwardingResponder.relay(exchange, hop, tap);
     } else if (forward != null) {
       ForwardingResponder.forward(exchange, forward);
     } else {

@@ -5,6 +5,7 @@ import dev.proxyproof.internal.engine.transport.Http2;
 import dev.proxyproof.internal.engine.upstream.Dialer;
 import dev.proxyproof.internal.engine.upstream.NextHop;
 import dev.proxyproof.internal.engine.upstream.UpstreamConnection;
+import dev.proxyproof.internal.http.UpstreamTap;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.policy.Rejection;
@@ -38,6 +39,7 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
   private final Exchange exchange;
   private final NextHop hop;
   private final @Nullable ForwardedUrls urls;
+  private @Nullable TappedForward tapped;
   private @Nullable UpstreamConnection upstream;
 
   /** A server may close a kept-alive connection just as it is reused. A safe request is resent. */
@@ -54,8 +56,10 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
     this.hop = hop;
   }
 
-  static void start(Exchange exchange, NextHop hop) {
-    start(exchange, hop, null);
+  static void relay(Exchange exchange, NextHop hop, @Nullable UpstreamTap tap) {
+    ForwardingResponder responder = new ForwardingResponder(exchange, hop, null);
+    responder.tapped = tap == null ? null : new TappedForward(tap, exchange, hop.server());
+    responder.start();
   }
 
   /** To a server that stands behind a site under a URL of its own. */
@@ -64,19 +68,18 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
     NextHop hop = NextHop.to(server);
     Endpoint dialled = Objects.requireNonNull(head.target());
     String host = Objects.requireNonNullElse(head.requestedHost(), dialled.host());
-    start(exchange, hop, new ForwardedUrls(hop, head.scheme(), new Endpoint(host, dialled.port())));
+    Endpoint site = new Endpoint(host, dialled.port());
+    new ForwardingResponder(exchange, hop, new ForwardedUrls(hop, head.scheme(), site)).start();
   }
 
-  private static void start(Exchange exchange, NextHop hop, @Nullable ForwardedUrls urls) {
-    ForwardingResponder responder = new ForwardingResponder(exchange, hop, urls);
-    exchange.attach(responder);
+  private void start() {
+    exchange.attach(this);
     UpstreamConnection kept = exchange.connection.upstreams.reuse(hop);
     if (kept == null) {
-      responder.dial();
+      dial();
     } else {
-      responder.mayRetry =
-          !exchange.awaitsUpload() && SAFE.contains(exchange.head.request().method());
-      responder.send(kept);
+      mayRetry = !exchange.awaitsUpload() && SAFE.contains(exchange.head.request().method());
+      send(kept);
     }
   }
 
@@ -147,6 +150,9 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
       return;
     }
     uploaded = content instanceof LastHttpContent;
+    if (tapped != null) {
+      tapped.uploaded(content);
+    }
     upstream.channel.write(content);
   }
 
@@ -180,6 +186,9 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
     } else {
       if (part instanceof LastHttpContent) {
         detach(reusable && uploaded);
+      }
+      if (tapped != null) {
+        tapped.downloaded((HttpContent) part);
       }
       exchange.send((HttpContent) part);
       if (upstream != null && !exchange.reader.channel.isWritable()) {
@@ -220,6 +229,9 @@ final class ForwardingResponder implements Responder, UpstreamConnection.Listene
     }
     if (response instanceof FullHttpResponse) {
       detach(false);
+    }
+    if (tapped != null) {
+      tapped.answered(response);
     }
     exchange.respond(response, Outcome.FORWARDED);
   }

@@ -155,7 +155,7 @@ final class SimulatorResponder implements Responder {
             exchange,
             hasBody ? body.length() : 0,
             () -> {
-              exchange.recorder.draft.reason(response.reason());
+              exchange.recorder.draft.reason(response.reason()).cause(response.cause());
               exchange.respond(head, outcome);
             });
     if (hasBody) {

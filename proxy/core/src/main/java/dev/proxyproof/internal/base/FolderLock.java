@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.report;
+package dev.proxyproof.internal.base;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps other processes from writing into a folder. The system releases it when its holder dies, so
  * a lock file that a killed run left stops nobody.
  */
-final class FolderLock implements Closeable {
+public final class FolderLock implements Closeable {
   private static final String FILE = ".proxyproof.lock";
 
   private final Path file;
@@ -28,7 +28,7 @@ final class FolderLock implements Closeable {
   }
 
   /** Null when another process has the folder. */
-  static @Nullable FolderLock tryAcquire(Path folder) throws IOException {
+  public static @Nullable FolderLock tryAcquire(Path folder) throws IOException {
     Path file = folder.resolve(FILE);
     FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE).close();
     boolean held = false;

@@ -1,0 +1,26 @@
+package dev.proxyproof.internal.simulator.registry;
+
+import dev.proxyproof.internal.net.Endpoint;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Docker Hub's rules for names, which clients apply before they ask. */
+final class DockerHub {
+  /** Docker, containerd and skopeo dial the second, and crane the third. */
+  private static final List<Endpoint> HOSTS =
+      Stream.of("docker.io", "registry-1.docker.io", "index.docker.io")
+          .map(Registry::address)
+          .toList();
+
+  private DockerHub() {}
+
+  /** The one name of a registry that has several. */
+  static Endpoint canonical(Endpoint registry) {
+    return HOSTS.contains(registry) ? HOSTS.get(0) : registry;
+  }
+
+  /** The name that clients ask this registry for: {@code alpine} is {@code library/alpine}. */
+  static String repository(Endpoint registry, String name) {
+    return HOSTS.contains(registry) && !name.contains("/") ? "library/" + name : name;
+  }
+}

@@ -1,0 +1,174 @@
+package dev.proxyproof.internal.simulator.replay;
+
+import dev.proxyproof.internal.base.CannotRun;
+import dev.proxyproof.internal.base.Printable;
+import dev.proxyproof.internal.base.TextFiles;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.http.UpstreamTap;
+import dev.proxyproof.internal.net.Urls;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Stores what real hosts answer, for {@code run --record}. */
+public final class Recorder implements UpstreamTap, AutoCloseable {
+  private static final Pattern REALM = Pattern.compile("(?i)realm=\"(https?://[^\"?]+)");
+
+  private final Path path;
+  final RecordingFolder folder;
+  private final List<RecordedExchange> exchanges = new ArrayList<>();
+
+  /** The requests that have not had a whole answer, by method, resource and headers. */
+  private final Map<List<Object>, String> unanswered = new LinkedHashMap<>();
+
+  private final Set<List<Object>> answered = new HashSet<>();
+
+  /** The token endpoints that challenges have named. */
+  private final Set<String> realms = new HashSet<>();
+
+  private @Nullable IOException failure;
+
+  /**
+   * What became of a recording.
+   *
+   * @param summary for the user
+   */
+  public record Saved(boolean complete, String summary) {}
+
+  /** Takes the folder, or throws {@link BadInput} or {@link CannotRun}. */
+  public Recorder(Path path) {
+    this.path = path;
+    try {
+      folder = RecordingFolder.open(path);
+    } catch (IOException e) {
+      throw CannotRun.unwritable(path, e);
+    }
+  }
+
+  @Override
+  public synchronized TappedCall begin(Request request) {
+    String url = RecordedExchange.url(request);
+    List<Object> key = key(request.method(), url, RecordedExchange.headers(request));
+    if (!answered.contains(key)) {
+      unanswered.put(key, request.method() + " " + url);
+    }
+    boolean tokenEndpoint =
+        realms.contains(Urls.redact(url)) || StoredResponse.isTokenPath(request.path());
+    return new RecordingCall(this, request, tokenEndpoint);
+  }
+
+  private static List<Object> key(String method, String url, Map<String, String> headers) {
+    return List.of(method, RecordedExchange.resource(url, null), headers);
+  }
+
+  synchronized void challenged(String header) {
+    REALM
+        .matcher(header)
+        .results()
+        .forEach(realm -> realms.add(realm.group(1).replace(":443/", "/")));
+  }
+
+  synchronized void add(RecordedExchange exchange) {
+    exchanges.add(exchange);
+    List<Object> key = key(exchange.method(), exchange.url(), exchange.request());
+    // An error does not make up for a later download that is cut.
+    if (exchange.status() < 400) {
+      answered.add(key);
+    }
+    unanswered.remove(key);
+  }
+
+  synchronized void failed(IOException cause) {
+    failure = cause;
+  }
+
+  /**
+   * Writes the index. Call it once, when no request is left.
+   *
+   * @param cutShort why the workload did not get to its end; null if it did
+   */
+  public synchronized Saved finish(@Nullable String cutShort) {
+    String gap = gap(cutShort);
+    RecordingIndex index = RecordingIndex.of(exchanges, gap);
+    if (gap == null && index.bytes().length > TextFiles.MAX_BYTES) {
+      gap =
+          "its index is above the limit of "
+              + (TextFiles.MAX_BYTES >> 20)
+              + " MiB; record it in parts";
+      index = RecordingIndex.of(exchanges, gap);
+    }
+    boolean saved;
+    try {
+      if (failure != null) {
+        throw failure;
+      }
+      saved = folder.save(index);
+    } catch (IOException e) {
+      throw CannotRun.unwritable(path, e);
+    }
+    if (gap != null) {
+      return new Saved(
+          false,
+          "The recording was cut short: "
+              + Printable.of(gap)
+              + (saved
+                  ? ". It is marked so in " + path
+                  : ". The earlier one in " + path + " is kept")
+              + ".");
+    }
+    return new Saved(true, summary(index.exchanges()));
+  }
+
+  private @Nullable String gap(@Nullable String cutShort) {
+    if (!unanswered.isEmpty()) {
+      return (cutShort == null ? "" : cutShort + ", and ")
+          + unanswered.values().iterator().next()
+          + (unanswered.size() > 1 ? " and " + (unanswered.size() - 1) + " more" : "")
+          + " got no whole answer";
+    }
+    return cutShort == null && exchanges.isEmpty()
+        ? "no request went through the proxy to a host under proxy.upstream"
+        : cutShort;
+  }
+
+  private String summary(List<RecordedExchange> stored) {
+    Set<String> hosts = new TreeSet<>();
+    Set<List<Object>> whole = new HashSet<>();
+    for (RecordedExchange each : stored) {
+      hosts.add(each.target().host());
+      if (each.status() == 200 && each.method().equals("GET")) {
+        whole.add(each.resource());
+      }
+    }
+    String cached =
+        stored.stream()
+            .filter(each -> each.status() == 304 && !whole.contains(each.resource()))
+            .findFirst()
+            .map(
+                each ->
+                    "\n"
+                        + Printable.of(each.url())
+                        + " came from the client's cache, so a replay needs that cache too. Record with empty caches.")
+            .orElse("");
+    return "Recorded %d answer%s from %s in %s.%s"
+        .formatted(
+            stored.size(), stored.size() == 1 ? "" : "s", String.join(", ", hosts), path, cached);
+  }
+
+  @Override
+  public void close() {
+    try {
+      folder.close();
+    } catch (IOException e) {
+      throw CannotRun.unwritable(path, e);
+    }
+  }
+}

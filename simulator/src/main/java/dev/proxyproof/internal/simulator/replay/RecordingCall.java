@@ -1,0 +1,148 @@
+package dev.proxyproof.internal.simulator.replay;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.proxyproof.internal.http.Headers;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.http.UpstreamTap;
+import dev.proxyproof.internal.simulator.shared.Digests;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores one answer as it passes. A small body stays in memory until its tokens are out. A larger
+ * one is written on the event loop, so the download goes no faster than the disk.
+ */
+final class RecordingCall implements UpstreamTap.TappedCall {
+  private final Recorder recorder;
+  private final Request request;
+  private final boolean tokenEndpoint;
+  private final UploadHash upload;
+  private final Path draft;
+  private final MessageDigest digest = Digests.named("SHA-256");
+  private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+  private @Nullable OutputStream file;
+  private Map<String, List<String>> headers = Map.of();
+  private int status;
+  private long size;
+  private boolean failed;
+
+  RecordingCall(Recorder recorder, Request request, boolean tokenEndpoint) {
+    this.recorder = recorder;
+    this.request = request;
+    this.tokenEndpoint = tokenEndpoint;
+    upload = new UploadHash(request);
+    draft = recorder.folder.draft();
+  }
+
+  @Override
+  public void uploaded(ByteBuffer bytes) {
+    upload.add(bytes);
+  }
+
+  @Override
+  public void answered(int code, Headers received) {
+    status = code;
+    headers = StoredResponse.headers(received, request.headers());
+    if (!request.method().equals("HEAD")) {
+      headers.remove("Content-Length");
+    }
+    received.all("WWW-Authenticate").forEach(recorder::challenged);
+  }
+
+  /** Its body repeats the URL, with its signature. */
+  private boolean isRedirect() {
+    return status / 100 == 3 && headers.containsKey("Location");
+  }
+
+  @Override
+  public void downloaded(ByteBuffer buffer) {
+    if (failed || isRedirect()) {
+      return;
+    }
+    byte[] bytes = new byte[buffer.remaining()];
+    buffer.get(bytes);
+    held.writeBytes(bytes);
+    if (file != null || held.size() > StoredResponse.MAX_SEARCHED) {
+      try {
+        writeHeld();
+      } catch (IOException e) {
+        fail(e);
+      }
+    }
+  }
+
+  private void writeHeld() throws IOException {
+    if (file == null) {
+      file = new DigestOutputStream(Files.newOutputStream(draft), digest);
+    }
+    held.writeTo(file);
+    size += held.size();
+    held.reset();
+  }
+
+  @Override
+  public void ended(boolean whole) {
+    // Clients leave a redirect or an error as soon as they have its head.
+    boolean usable =
+        !failed && status >= 200 && status <= 999 && (whole || isRedirect() || status >= 400);
+    try {
+      if (usable && file == null && held.size() > 0) {
+        removeTokens();
+        writeHeld();
+      }
+      if (file != null) {
+        file.close();
+      }
+      if (usable) {
+        store();
+      } else {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  private void removeTokens() {
+    boolean gzipped = headers.getOrDefault("Content-Encoding", List.of()).contains("gzip");
+    String body = UploadHash.text(held.toByteArray(), gzipped, StoredResponse.MAX_SEARCHED);
+    String clean = body == null ? null : StoredResponse.body(body, tokenEndpoint);
+    if (clean != null && !clean.equals(body)) {
+      headers.remove("Content-Encoding");
+      held.reset();
+      held.writeBytes(clean.getBytes(ISO_8859_1));
+    }
+  }
+
+  private void store() throws IOException {
+    String hash = size == 0 ? null : Digests.hex(digest.digest());
+    if (hash != null) {
+      recorder.folder.keep(draft, hash);
+    }
+    recorder.add(
+        new RecordedExchange(
+            request.method(),
+            RecordedExchange.url(request),
+            RecordedExchange.headers(request),
+            upload.finish(),
+            status,
+            headers,
+            hash,
+            size));
+  }
+
+  private void fail(IOException cause) {
+    failed = true;
+    recorder.failed(cause);
+  }
+}
