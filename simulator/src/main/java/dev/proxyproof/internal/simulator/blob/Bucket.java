@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.RecordFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A bucket and what is in it. The {@link BucketStore}'s lock guards its contents. */
 public final class Bucket {
   static final String RECORD = "bucket.json";
+  private static final String CONFIGURATION = "configuration";
 
   private final Path folder;
   private final Saved saved;
@@ -96,6 +98,23 @@ public final class Bucket {
         : null;
   }
 
+  /** A document that a client has set on the bucket, such as its policy. */
+  public byte @Nullable [] configuration(String name) throws IOException {
+    Path file = folder.resolve(CONFIGURATION).resolve(name);
+    return Files.exists(file) ? Files.readAllBytes(file) : null;
+  }
+
+  /** Sets such a document, or removes it for null. */
+  public void configure(String name, byte @Nullable [] document) throws IOException {
+    Path file = folder.resolve(CONFIGURATION).resolve(name);
+    record();
+    if (document == null) {
+      Files.deleteIfExists(file);
+    } else {
+      PrivateFiles.write(file, document);
+    }
+  }
+
   public void end(MultipartUpload upload) throws IOException {
     upload.remove();
     uploads.remove(upload.id());
@@ -114,6 +133,7 @@ public final class Bucket {
   /** Removes an empty bucket. One that the scenario gives leaves a record that hides it. */
   void remove(boolean inScenario) throws IOException {
     write(true);
+    PrivateFiles.remove(folder.resolve(CONFIGURATION));
     PrivateFiles.remove(inScenario ? folder.resolve("uploads") : folder);
   }
 

@@ -5,6 +5,7 @@ import dev.proxyproof.internal.binding.RecordFiles;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * and the file renames. Bodies are read and written outside it.
  */
 public final class BucketStore {
+  /** The most that one request may carry. */
+  public static final long MAX_PUT = 5L << 30;
+
   private final String folder;
   private final Supplier<Map<String, ? extends DeclaredBucket>> currentSettings;
   private final Function<String, ServiceError> noSuchBucket;
@@ -119,6 +123,22 @@ public final class BucketStore {
     load();
     return new IncomingObject(
         root().resolve("incoming").resolve(ObjectFolder.newDataName()), checksum);
+  }
+
+  /** Takes in all of a stream, which may hold up to 5 GiB. */
+  public IncomingObject receiveAll(InputStream in) throws IOException {
+    IncomingObject incoming = receive(null);
+    try {
+      incoming.add(in, MAX_PUT);
+      if (in.read() >= 0) {
+        throw new ServiceError(413, "RequestBodyTooLarge", "Above 5 GiB, upload in parts.");
+      }
+      incoming.finish();
+      return incoming;
+    } catch (IOException | RuntimeException e) {
+      incoming.close();
+      throw e;
+    }
   }
 
   public synchronized void load() throws IOException {

@@ -7,15 +7,12 @@ import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -89,23 +86,15 @@ final class DeclaredObject implements ObjectFolder.Slot {
     BasicFileAttributes seen = Files.readAttributes(file, BasicFileAttributes.class);
     String stamp = seen.size() + " " + seen.lastModifiedTime();
     if (loaded == null || !stamp.equals(loadedStamp)) {
+      Blob blob = new Blob(file, seen.size());
       String etag =
           seen.size() > LARGEST_HASHED
               ? StoredObject.etag(Digests.named("MD5").digest(stamp.getBytes(UTF_8)), 1)
-              : StoredObject.etag(md5(file));
+              : StoredObject.etag(Base64.getDecoder().decode(blob.hashes().md5()));
       Instant modified = seen.lastModifiedTime().toInstant();
-      Blob blob = new Blob(file, seen.size());
       loaded = new StoredObject(key, blob, etag, modified, headers, List.of());
       loadedStamp = stamp;
     }
     return loaded;
-  }
-
-  private static byte[] md5(Path file) throws IOException {
-    MessageDigest md5 = Digests.named("MD5");
-    try (InputStream in = new DigestInputStream(Files.newInputStream(file), md5)) {
-      in.transferTo(OutputStream.nullOutputStream());
-    }
-    return md5.digest();
   }
 }

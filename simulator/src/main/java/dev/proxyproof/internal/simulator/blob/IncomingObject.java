@@ -64,6 +64,14 @@ public final class IncomingObject implements AutoCloseable {
     }
   }
 
+  /** Appends a range of stored bytes. Throws {@link NoSuchFileException} when they have gone. */
+  public void add(Blob blob, ByteRange range) throws IOException {
+    try (InputStream in = blob.open()) {
+      in.skipNBytes(range.offset());
+      add(in, range.length());
+    }
+  }
+
   /** Ends the writing. The hashes are known from here on. */
   public void finish() throws IOException {
     channel.force(false);

@@ -7,12 +7,13 @@ import dev.proxyproof.internal.simulator.cloud.aws.EcsAgent;
 import dev.proxyproof.internal.simulator.cloud.aws.PodIdentityAgent;
 import dev.proxyproof.internal.simulator.cloud.azure.AzureMetadata;
 import dev.proxyproof.internal.simulator.cloud.azure.WireServer;
+import dev.proxyproof.internal.simulator.cloud.azure.storage.AzureBlobService;
 import dev.proxyproof.internal.simulator.cloud.common.AwsSettings;
 import dev.proxyproof.internal.simulator.cloud.common.CloudContext;
 import dev.proxyproof.internal.simulator.cloud.common.CloudSettings;
 import dev.proxyproof.internal.simulator.cloud.common.PublishedKeys;
-import dev.proxyproof.internal.simulator.cloud.gcp.CloudStorage;
 import dev.proxyproof.internal.simulator.cloud.gcp.GcpMetadata;
+import dev.proxyproof.internal.simulator.cloud.gcp.storage.CloudStorage;
 import dev.proxyproof.internal.simulator.cloud.openstack.OpenStackMetadata;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
@@ -27,11 +28,15 @@ import java.util.function.Supplier;
 public final class Clouds {
   private final CloudContext cloud;
   private final Iam iam;
+  private final AzureBlobService azureBlobs;
+  private final CloudStorage cloudStorage;
   private final Map<CloudSettings.Provider, List<Service>> byProvider = new HashMap<>();
 
   public Clouds(Supplier<CloudSettings> settings, Iam iam, SimulatorContext context) {
     cloud = new CloudContext(settings, context);
     this.iam = iam;
+    azureBlobs = new AzureBlobService(cloud);
+    cloudStorage = new CloudStorage(cloud);
     changed();
   }
 
@@ -40,10 +45,17 @@ public final class Clouds {
     CloudSettings settings = cloud.settings();
     List<Service> services =
         new ArrayList<>(byProvider.computeIfAbsent(settings.provider(), this::create));
-    if (settings.provider() == CloudSettings.Provider.GCP || !settings.gcp().buckets().isEmpty()) {
-      services.add(new CloudStorage(cloud));
-    }
+    services.add(azureBlobs);
+    services.add(cloudStorage);
     return services;
+  }
+
+  public AzureBlobService azureBlobs() {
+    return azureBlobs;
+  }
+
+  public CloudStorage cloudStorage() {
+    return cloudStorage;
   }
 
   /** Whether the chosen provider's metadata service goes by this name. */

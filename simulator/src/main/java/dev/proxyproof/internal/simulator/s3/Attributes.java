@@ -30,7 +30,7 @@ final class Attributes {
   static Map<String, String> of(S3Request request) {
     Map<String, String> kept = new LinkedHashMap<>(request.headers());
     kept.keySet().removeIf(name -> !isServed(name) && !name.equals(TAGS));
-    checkMetadata(kept);
+    ObjectHeaders.S3.checkSize(kept, MAX_METADATA);
     kept.computeIfPresent("content-encoding", (name, value) -> withoutChunking(value));
     if (isPublic(request)) {
       kept.put(ACL, "public-read");
@@ -81,22 +81,5 @@ final class Attributes {
             .filter(encoding -> !encoding.strip().equalsIgnoreCase("aws-chunked"))
             .collect(Collectors.joining(","));
     return rest.isBlank() ? null : rest.strip();
-  }
-
-  private static void checkMetadata(Map<String, String> headers) {
-    int size = 0;
-    for (Map.Entry<String, String> header : headers.entrySet()) {
-      if (header.getKey().startsWith(ObjectHeaders.S3.metadataPrefix())) {
-        size +=
-            header.getKey().length()
-                - ObjectHeaders.S3.metadataPrefix().length()
-                + header.getValue().length();
-      }
-    }
-    if (size > MAX_METADATA) {
-      throw new ServiceError(400, "MetadataTooLarge", "User metadata is at most 2048 bytes.")
-          .with("Size", size)
-          .with("MaxSizeAllowed", MAX_METADATA);
-    }
   }
 }

@@ -5,6 +5,7 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.simulator.blob.Bucket;
 import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
+import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Buckets {
       page.add(
           new Xml("Bucket")
               .add("Name", bucket.name())
-              .add("CreationDate", S3Xml.time(bucket.created()))
+              .add("CreationDate", Times.isoMillis(bucket.created()))
               .add("BucketRegion", bucket.region()));
     }
     return S3Xml.ok(

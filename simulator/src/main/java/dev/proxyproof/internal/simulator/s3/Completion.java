@@ -11,7 +11,6 @@ import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -145,8 +144,8 @@ final class Completion {
   }
 
   private static void append(StoredObject part, IncomingObject joined) throws IOException {
-    try (InputStream in = part.blob().open()) {
-      joined.add(in, part.size());
+    try {
+      joined.add(part.blob(), part.blob().whole());
     } catch (NoSuchFileException e) {
       // The part was uploaded again, or the upload ended, since the list was checked.
       throw invalidPart(Integer.parseInt(part.key()));

@@ -7,6 +7,7 @@ import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.iam.SigV4;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
+import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +36,7 @@ record CopySource(String bucket, StoredObject object, InputStream in) implements
   }
 
   void copy(ByteRange range, IncomingObject to) throws IOException {
-    if (range.length() > Payload.MAX_PUT) {
+    if (range.length() > BucketStore.MAX_PUT) {
       throw new ServiceError(400, "InvalidRequest", "One request copies at most 5 GiB.");
     }
     in.skipNBytes(range.offset());
@@ -45,7 +46,9 @@ record CopySource(String bucket, StoredObject object, InputStream in) implements
 
   static Response result(String element, StoredObject copy) {
     Xml result =
-        new Xml(element).add("LastModified", S3Xml.time(copy.modified())).add("ETag", copy.etag());
+        new Xml(element)
+            .add("LastModified", Times.isoMillis(copy.modified()))
+            .add("ETag", copy.etag());
     return S3Xml.ok(Checksum.report(copy, result));
   }
 

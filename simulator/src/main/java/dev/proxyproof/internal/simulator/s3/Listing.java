@@ -7,6 +7,7 @@ import dev.proxyproof.internal.simulator.blob.KeyPage;
 import dev.proxyproof.internal.simulator.blob.MultipartUpload;
 import dev.proxyproof.internal.simulator.blob.ObjectKeys;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
+import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.time.Instant;
@@ -150,7 +151,7 @@ final class Listing {
   private Xml entry(String element, StoredObject object) {
     return new Xml(element)
         .add("Key", encode(object.key()))
-        .add("LastModified", S3Xml.time(object.modified()))
+        .add("LastModified", Times.isoMillis(object.modified()))
         .add("ETag", object.etag())
         .add("ChecksumAlgorithm", Checksum.of(object))
         .add("Size", object.size())
@@ -163,7 +164,7 @@ final class Listing {
         .add("UploadId", upload.id())
         .add(S3Xml.owner("Initiator"))
         .add(S3Xml.owner("Owner"))
-        .add("Initiated", S3Xml.time(Instant.ofEpochMilli(upload.saved().initiated())));
+        .add("Initiated", Times.isoMillis(Instant.ofEpochMilli(upload.saved().initiated())));
   }
 
   private String encode(String text) {

@@ -8,6 +8,7 @@ import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.blob.MultipartUpload;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
+import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
@@ -82,7 +83,7 @@ final class Multipart {
       StoredObject part =
           Objects.requireNonNull(upload.parts().find(MultipartUpload.partKey(number)));
       Xml entry = new Xml("Part").add("PartNumber", number).add("ETag", part.etag());
-      entry.add("LastModified", S3Xml.time(part.modified())).add("Size", part.size());
+      entry.add("LastModified", Times.isoMillis(part.modified())).add("Size", part.size());
       result.add(Checksum.report(part, entry));
       last = number;
     }

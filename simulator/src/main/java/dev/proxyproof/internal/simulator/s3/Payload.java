@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A request's body, with every check of it that the headers ask for. */
 final class Payload {
-  static final long MAX_PUT = 5L << 30;
 
   private static final int MAX_DOCUMENT = 4 << 20;
   private static final Pattern HASH_FORMS =
@@ -106,10 +105,10 @@ final class Payload {
       throw new ServiceError(
           411, "MissingContentLength", "An upload needs the header " + header + ".");
     }
-    if (Long.parseLong(length) > MAX_PUT) {
+    if (Long.parseLong(length) > BucketStore.MAX_PUT) {
       throw new ServiceError(400, "EntityTooLarge", "Above 5 GiB, upload in parts.")
           .with("ProposedSize", length)
-          .with("MaxSizeAllowed", MAX_PUT);
+          .with("MaxSizeAllowed", BucketStore.MAX_PUT);
     }
     return Long.parseLong(length);
   }

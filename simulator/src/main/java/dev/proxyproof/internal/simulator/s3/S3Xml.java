@@ -5,11 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
-import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;
-import java.time.Instant;
 
 /** S3's XML, in and out. */
 final class S3Xml {
@@ -19,10 +17,6 @@ final class S3Xml {
 
   static Response ok(Xml result) {
     return result.response(200, "application/xml", NAMESPACE);
-  }
-
-  static String time(Instant time) {
-    return Times.iso(time).replace("Z", ".000Z");
   }
 
   /** All buckets have one owner. */

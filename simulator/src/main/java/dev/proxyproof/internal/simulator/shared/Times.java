@@ -21,6 +21,11 @@ public final class Times {
     return utc + (utc.getSecond() == 0 ? ":00Z" : "Z");
   }
 
+  /** {@code 2030-01-01T00:00:00.000Z}, as the object stores have it. */
+  public static String isoMillis(Instant time) {
+    return iso(time).replace("Z", ".000Z");
+  }
+
   /** The time in a header, or null when it holds none. */
   public static @Nullable Instant parse(@Nullable String header) {
     // Netty throws for longer text.

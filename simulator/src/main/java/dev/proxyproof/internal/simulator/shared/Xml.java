@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** An element of a response, under construction. */
 public final class Xml {
   private final String name;
+  private final StringBuilder attributes = new StringBuilder();
   private final StringBuilder content = new StringBuilder();
 
   public Xml(String name) {
@@ -19,6 +20,16 @@ public final class Xml {
 
   public Xml add(Xml child) {
     child.appendTo(content, "");
+    return this;
+  }
+
+  public Xml attribute(String key, String value) {
+    attributes
+        .append(' ')
+        .append(key)
+        .append("=\"")
+        .append(new Xml(key).text(value).content)
+        .append('"');
     return this;
   }
 
@@ -43,8 +54,8 @@ public final class Xml {
     return Response.of(status, contentType, document.toString());
   }
 
-  private void appendTo(StringBuilder out, String attributes) {
-    out.append('<').append(name).append(attributes).append('>');
+  private void appendTo(StringBuilder out, String namespace) {
+    out.append('<').append(name).append(namespace).append(attributes).append('>');
     out.append(content).append("</").append(name).append('>');
   }
 }

@@ -45,10 +45,18 @@ public final class XmlInput {
     }
   }
 
+  public String name() {
+    return element.getLocalName();
+  }
+
   public List<XmlInput> children(String name) {
+    return children().stream().filter(child -> child.name().equals(name)).toList();
+  }
+
+  public List<XmlInput> children() {
     List<XmlInput> found = new ArrayList<>();
     for (Node child = element.getFirstChild(); child != null; child = child.getNextSibling()) {
-      if (child instanceof Element named && name.equals(named.getLocalName())) {
+      if (child instanceof Element named) {
         found.add(new XmlInput(named));
       }
     }

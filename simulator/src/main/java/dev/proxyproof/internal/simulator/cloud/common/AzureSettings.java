@@ -1,6 +1,9 @@
 package dev.proxyproof.internal.simulator.cloud.common;
 
+import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.binding.Key;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code cloud.azure}. */
@@ -11,7 +14,8 @@ public record AzureSettings(
             otherwise = "22222222-2222-4222-8222-222222222222")
         String tenantId,
     @Key("The managed identity's client id. Default: derived from the role.")
-        @Nullable String clientId) {
+        @Nullable String clientId,
+    @Key("Blob storage accounts by name.") Map<String, StorageAccount> storageAccounts) {
 
   public static final String WIRE_SERVER = "168.63.129.16";
 
@@ -19,5 +23,10 @@ public record AzureSettings(
     SettingChecks.word("resourceGroup", resourceGroup);
     SettingChecks.word("tenantId", tenantId);
     SettingChecks.word("clientId", clientId);
+    for (String name : storageAccounts.keySet()) {
+      if (!StorageAccount.isName(name)) {
+        throw BadInput.under(List.of("storageAccounts", name), StorageAccount.BAD_NAME);
+      }
+    }
   }
 }

@@ -1,8 +1,10 @@
 package dev.proxyproof.internal.simulator.cloud.common;
 
 import dev.proxyproof.internal.base.BadInput;
-import dev.proxyproof.internal.binding.Content;
 import dev.proxyproof.internal.binding.Key;
+import dev.proxyproof.internal.simulator.blob.DeclaredBucket;
+import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
+import dev.proxyproof.internal.simulator.blob.ObjectSettings;
 import java.util.List;
 import java.util.Map;
 
@@ -15,11 +17,18 @@ public record GcpSettings(
             value = "The service account's scopes.",
             otherwise = "https://www.googleapis.com/auth/cloud-platform")
         List<String> scopes,
-    @Key("Cloud Storage buckets by name.") Map<String, Bucket> buckets) {
+    @Key("Cloud Storage buckets by name.") Map<String, GcpBucket> buckets) {
+  public static final String BUCKET_NAME = "[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]";
+  public static final String BUCKET_RULE = "3 to 222 lower-case letters, digits, dots, - and _";
 
-  public record Bucket(
-      @Key(value = "Whether anyone may read it.", name = "public") boolean isPublic,
-      @Key("Objects by name.") Map<String, Content> objects) {}
+  public record GcpBucket(
+      @Key(value = "Whether anyone may read and list it.", name = "public") boolean isPublic,
+      @Key("Objects by name.") Map<String, ObjectSettings> objects)
+      implements DeclaredBucket {
+    public GcpBucket {
+      ObjectSettings.check("objects", objects, ObjectHeaders.GOOGLE);
+    }
+  }
 
   public GcpSettings {
     if (projectNumber < 1) {
@@ -31,11 +40,7 @@ public record GcpSettings(
         projectAttributes,
         "[\\w-]{1,128}",
         "1 to 128 letters, digits, - and _");
-    checkNames(
-        "buckets",
-        buckets,
-        "[a-z0-9][a-z0-9._-]{1,220}[a-z0-9]",
-        "3 to 222 lower-case letters, digits, dots, - and _");
+    checkNames("buckets", buckets, BUCKET_NAME, BUCKET_RULE);
   }
 
   private static void checkNames(String key, Map<String, ?> named, String form, String rule) {

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The instance's service account, and the tokens that it is given. */
-final class ServiceAccount {
+public final class ServiceAccount {
   private static final String TOKEN_PREFIX = "ya29.c.";
 
   private final CloudContext cloud;
@@ -30,7 +30,7 @@ final class ServiceAccount {
   }
 
   /** Whether the metadata server gave this access token to any machine, and it is still good. */
-  static boolean accepts(CloudContext cloud, String token) {
+  public static boolean accepts(CloudContext cloud, String token) {
     if (!token.startsWith(TOKEN_PREFIX)) {
       return false;
     }

@@ -125,7 +125,8 @@ class CloudSettingsTest extends CloudTestBase {
 
     assertThat(services)
         .extracting(Service::name)
-        .containsExactly("azure-metadata", "azure-wireserver", "token-keys", "s3");
+        .containsExactly(
+            "azure-metadata", "azure-wireserver", "token-keys", "azure-blob", "gcs", "s3");
   }
 
   @Test

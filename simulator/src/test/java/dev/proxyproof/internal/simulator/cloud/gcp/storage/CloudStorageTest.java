@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.simulator.cloud.gcp;
+package dev.proxyproof.internal.simulator.cloud.gcp.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,9 +83,14 @@ class CloudStorageTest extends CloudTestBase {
     assertThat(get(HOST + "/open/../closed/key").reason()).isEqualTo("NoSuchKey");
     assertThat(get(HOST + "/open/" + NAME + "?generation=1").reason()).isEqualTo("NoSuchKey");
     assertThat(get(HOST + "/open/%3Cb%3E").text()).contains("open/&lt;b&gt;");
-    for (String path : List.of("/open/", "/storage/v1/b/open/o", "/open/" + NAME + "?acl")) {
+    for (String path :
+        List.of(
+            "/open/?cors",
+            "/storage/v1/b/open/iam",
+            "/storage/v1/b/open/o?matchGlob=a",
+            "/open/" + NAME + "?acl")) {
       assertThat(get(HOST + path).status()).as(path).isEqualTo(501);
     }
-    assertThat(send(Request.of("PUT", HOST + "/open/" + NAME)).status()).isEqualTo(501);
+    assertThat(send(Request.of("PATCH", HOST + "/open/" + NAME)).status()).isEqualTo(501);
   }
 }
