@@ -6,16 +6,17 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.proxyproof.internal.engine.connection.ClientLookup;
 import dev.proxyproof.internal.journal.Attempt;
-import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.journal.Outcome;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,14 +25,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClientLookupTest {
   private static final DirectDial DIAL =
       new DirectDial(new Endpoint("sim.test", 80), "198.18.1.0", List.of());
-  private static final Map<Detail, String> FOUND = Map.of(Detail.USER, "found");
+  private static final ClientProcess FOUND =
+      new ClientProcess(7, "found", null, List.of(), false, null);
 
   private final CompletableFuture<List<Integer>> askedPorts = new CompletableFuture<>();
-  private final CompletableFuture<Map<Detail, String>> answer = new CompletableFuture<>();
+  private final CompletableFuture<ClientProcess> answer = new CompletableFuture<>();
   private final ClientLookup lookup =
-      (local, remote) -> {
-        askedPorts.complete(List.of(local.getPort(), remote.getPort()));
-        return answer;
+      new ClientLookup() {
+        @Override
+        public CompletionStage<ClientProcess> onArrival(
+            InetSocketAddress local, InetSocketAddress remote) {
+          askedPorts.complete(List.of(local.getPort(), remote.getPort()));
+          return answer;
+        }
+
+        @Override
+        public ClientProcess beforeRecording(
+            Attempt attempt, InetSocketAddress local, InetSocketAddress remote) {
+          return "/late".equals(attempt.path()) && attempt.status() == 200 ? FOUND : null;
+        }
       };
 
   private Wire connect(Bench bench, boolean direct) throws IOException {
@@ -46,9 +58,11 @@ class ClientLookupTest {
     return wire;
   }
 
-  private static void assertAttempts(Bench bench, Outcome outcome, String... users) {
+  private static void assertAttempts(Bench bench, Outcome outcome, String... names) {
     assertThat(bench.attempts()).extracting(Attempt::outcome).containsOnly(outcome);
-    assertThat(bench.attempts()).extracting(a -> a.detail(Detail.USER)).containsExactly(users);
+    assertThat(bench.attempts())
+        .extracting(a -> a.process() == null ? null : a.process().name())
+        .containsExactly(names);
   }
 
   @Test
@@ -66,7 +80,7 @@ class ClientLookupTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void everyAttemptGetsTheDetailsAndNoInputIsLost(boolean direct) throws Exception {
+  void everyAttemptGetsTheProcessAndNoInputIsLost(boolean direct) throws Exception {
     try (Bench bench = new Bench("network: {direct: open}");
         Wire wire = connect(bench, direct)) {
       wire.send(Wire.get("http://sim.test/a") + Wire.get("http://sim.test/b"))
@@ -118,12 +132,24 @@ class ClientLookupTest {
   }
 
   @Test
-  void aFailedLookupCostsOnlyTheDetails() throws Exception {
+  void aFailedLookupCostsOnlyTheName() throws Exception {
     try (Bench bench = new Bench("");
         Wire wire = connect(bench, false)) {
       answer.completeExceptionally(new IOException("the process has gone"));
       assertThat(wire.send(Wire.get("http://sim.test/a")).message()).endsWith("GET /a");
       assertAttempts(bench, Outcome.SERVED, (String) null);
+    }
+  }
+
+  @Test
+  void aProcessThatIsFoundLateNamesTheRestOfItsConnection() throws Exception {
+    try (Bench bench = new Bench("");
+        Wire wire = connect(bench, false)) {
+      answer.complete(null);
+      for (String path : List.of("/a", "/late", "/b")) {
+        wire.send(Wire.get("http://sim.test" + path)).message();
+      }
+      assertAttempts(bench, Outcome.SERVED, null, "found", "found");
     }
   }
 }

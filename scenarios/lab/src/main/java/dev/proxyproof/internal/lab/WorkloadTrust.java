@@ -10,7 +10,7 @@ import java.util.List;
 /** The certificates that a workload trusts under {@code run.trust}. */
 public final class WorkloadTrust {
   /** Variables that name a PEM bundle. */
-  static final List<String> VARIABLES =
+  public static final List<String> VARIABLES =
       List.of(
           "SSL_CERT_FILE",
           "CURL_CA_BUNDLE",

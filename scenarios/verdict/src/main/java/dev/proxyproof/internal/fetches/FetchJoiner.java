@@ -27,6 +27,7 @@ public final class FetchJoiner implements Consumer<Entry> {
   private final Consumer<Fetch> sink;
   private final Map<Long, Fetch> open = new LinkedHashMap<>();
   private final Map<String, Attempt> carriers = new HashMap<>();
+  private final ResolvingProcesses resolvers = new ResolvingProcesses();
 
   public FetchJoiner(Consumer<Fetch> sink) {
     this.sink = sink;
@@ -59,7 +60,9 @@ public final class FetchJoiner implements Consumer<Entry> {
   @Override
   public void accept(Entry entry) {
     if (entry instanceof Attempt attempt) {
-      add(attempt);
+      add(resolvers.addTo(attempt));
+    } else if (entry instanceof Entry.Dns lookup) {
+      resolvers.add(lookup);
     } else if (entry instanceof Entry.Reply reply) {
       open.computeIfPresent(reply.of(), (seq, fetch) -> fetch.after(reply));
     } else if (entry instanceof Entry.Event event
@@ -82,6 +85,7 @@ public final class FetchJoiner implements Consumer<Entry> {
     open.values().forEach(sink);
     open.clear();
     carriers.clear();
+    resolvers.clear();
   }
 
   /** The attempts that later entries may still change, if the lab is running. */

@@ -31,6 +31,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,7 @@ public final class ClientConnection extends InputEndHandler {
   private @Nullable Destination destination;
 
   private @Nullable TlsHandshake handshake;
+  private @Nullable ClientIdentity identity;
   private @Nullable Authenticator authenticator;
   private ProxySettings.@Nullable Auth authenticatorSettings;
   private State state = State.IDENTIFYING;
@@ -101,21 +103,19 @@ public final class ClientConnection extends InputEndHandler {
     ClientConnection connection = new ClientConnection(context, channel, dial);
     channel.pipeline().addLast(connection);
     context.connections.add(connection);
-    if (lookup == null) {
-      connection.open(Map.of());
-    } else {
-      connection.identify(lookup);
-    }
+    connection.identify(lookup);
   }
 
-  private void identify(ClientLookup lookup) {
+  private void identify(@Nullable ClientLookup lookup) {
+    identity = lookup == null ? null : new ClientIdentity(lookup, channel);
+    CompletionStage<?> found = identity == null ? null : identity.find(channel.eventLoop());
+    if (found == null) {
+      open();
+      return;
+    }
     context.connections.usesLookups = true;
     channel.pipeline().addLast(new HoldingHandler(channel));
-    lookup
-        .find(
-            (InetSocketAddress) channel.localAddress(), (InetSocketAddress) channel.remoteAddress())
-        .whenCompleteAsync(
-            (found, failure) -> open(failure == null ? found : Map.of()), channel.eventLoop());
+    found.thenRun(this::open);
   }
 
   boolean isIdentifying(long openedBefore) {
@@ -124,17 +124,17 @@ public final class ClientConnection extends InputEndHandler {
 
   void stopIdentifying(long openedBefore) {
     if (isIdentifying(openedBefore)) {
-      open(Map.of());
+      open();
     }
   }
 
   /** Starts to serve it, or records and blocks it. Only the first call counts. */
-  private void open(Map<Detail, String> clientDetails) {
+  private void open() {
     if (state != State.IDENTIFYING) {
       return;
     }
     state = State.OPEN;
-    details.putAll(clientDetails);
+
     NetworkSettings.Direct treatment =
         destination == null
             ? NetworkSettings.Direct.OPEN
@@ -260,10 +260,18 @@ public final class ClientConnection extends InputEndHandler {
         .reason(reason);
   }
 
+  /** For an attempt whose outcome is known, as it goes into the journal. */
+  AttemptDraft withProcess(AttemptDraft draft) {
+    if (identity != null) {
+      identity.addTo(draft);
+    }
+    return draft;
+  }
+
   void record(AttemptDraft draft) {
     needsEntry = false;
     if (!isClosed()) {
-      context.settings().journal().append(draft);
+      context.settings().journal().append(withProcess(draft));
     }
   }
 
@@ -314,7 +322,7 @@ public final class ClientConnection extends InputEndHandler {
   }
 
   private void finish(Entry.Ending ending) {
-    open(Map.of());
+    open();
     if (!isClosed()) {
       RequestReader reader = channel.pipeline().get(RequestReader.class);
       if (needsEntry) {
@@ -364,7 +372,7 @@ public final class ClientConnection extends InputEndHandler {
   @Override
   public void channelInactive(ChannelHandlerContext ctx) {
     // Handlers first pass on the input that they hold, which may be part of a request.
-    open(Map.of());
+    open();
     ctx.fireChannelInactive();
     finish(Entry.Ending.ABORTED);
   }

@@ -40,6 +40,7 @@ final class ExchangeRecorder {
   long bytesIn;
   long bytesOut;
   private final Journal journal;
+  private final ClientConnection connection;
   private final boolean bare;
   private final long began = System.nanoTime();
   private long seq;
@@ -52,6 +53,7 @@ final class ExchangeRecorder {
       @Nullable Destination destination,
       EngineSettings settings) {
     journal = settings.journal();
+    connection = reader.connection;
     HttpRequest request = head.request();
     bare = head.isBare();
     if (bare) {
@@ -131,7 +133,7 @@ final class ExchangeRecorder {
   }
 
   void write(Outcome outcome) {
-    seq = journal.append(draft.outcome(outcome)).seq();
+    seq = journal.append(connection.withProcess(draft.outcome(outcome))).seq();
     state = State.RECORDED;
   }
 
@@ -154,7 +156,7 @@ final class ExchangeRecorder {
     } else if (state == State.UNRECORDED && isAwaited(drainBegan)) {
       state = State.INTERIM;
       draft.outcome(Outcome.ABORTED).reason("it was still unanswered at the verdict");
-      long interim = journal.append(draft.cause(Cause.UNANSWERED)).seq();
+      long interim = journal.append(connection.withProcess(draft.cause(Cause.UNANSWERED))).seq();
       draft.reason(null).cause(null).detail(Detail.REPLACES, Long.toString(interim));
     }
   }

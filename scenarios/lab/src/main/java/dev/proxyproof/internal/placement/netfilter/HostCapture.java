@@ -52,7 +52,7 @@ public final class HostCapture implements Placement {
                           "attempts on IPv6 addresses, as IPv6 is switched off where the lab runs"));
       closer.add(() -> undo(this::removeRoutes));
       addRoutes();
-      PacketCapture started = closer.add(new PacketCapture(core, namespace, attempts, plan));
+      PacketCapture started = closer.add(new PacketCapture(core, namespace, attempts, plan, null));
       closer.add(() -> undo(started::removeRules));
       capture = started;
       prove();

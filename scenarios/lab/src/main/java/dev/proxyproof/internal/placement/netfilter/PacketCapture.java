@@ -3,6 +3,7 @@ package dev.proxyproof.internal.placement.netfilter;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.Closer;
 import dev.proxyproof.internal.engine.Ingress;
+import dev.proxyproof.internal.engine.connection.ClientLookup;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.placement.DirectAttempts;
@@ -29,6 +30,7 @@ public final class PacketCapture implements AutoCloseable {
   private final Handshakes handshakes = new Handshakes();
   private final PacketCounters counters;
   private final Canary canary;
+  private final @Nullable ClientLookup lookup;
   private final KernelPoller poller;
 
   /**
@@ -36,8 +38,14 @@ public final class PacketCapture implements AutoCloseable {
    *
    * @throws IOException with nft's own message, when the kernel refuses the rules
    */
-  public PacketCapture(LabCore lab, Namespace namespace, DirectAttempts attempts, CapturePlan plan)
+  public PacketCapture(
+      LabCore lab,
+      Namespace namespace,
+      DirectAttempts attempts,
+      CapturePlan plan,
+      @Nullable ClientLookup lookup)
       throws IOException {
+    this.lookup = lookup;
     this.lab = lab;
     this.namespace = namespace;
     this.attempts = attempts;
@@ -80,7 +88,9 @@ public final class PacketCapture implements AutoCloseable {
   private int listen(String loopback) throws IOException {
     Channel listener =
         namespace.listen(
-            lab.engine(), new Ingress.Direct(handshakes.noting(canary)), Namespace.at(loopback, 0));
+            lab.engine(),
+            new Ingress.Direct(handshakes.noting(canary), lookup),
+            Namespace.at(loopback, 0));
     listeners.add(() -> listener.close().awaitUninterruptibly());
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }

@@ -29,7 +29,13 @@ final class NamespaceHolder implements AutoCloseable {
     if (!user.privileged()) {
       command.addAll(List.of("--user", "--map-root-user"));
     }
-    return start(command, "", user);
+    // Tables of its own make the workload's sockets quick to list. Linux has them since 6.2.
+    String settings =
+        """
+        { cd /proc/sys/net/ipv4; echo 8192 >tcp_child_ehash_entries
+          echo 256 >udp_child_hash_entries; } 2>/dev/null
+        """;
+    return start(command, settings, user);
   }
 
   /** Another network namespace of the same owner, where anyone may ping and bind low ports. */

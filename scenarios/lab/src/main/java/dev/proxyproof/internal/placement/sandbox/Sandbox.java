@@ -4,8 +4,10 @@ import dev.proxyproof.internal.base.LabThread;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Placement;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ public final class Sandbox implements AutoCloseable {
       LabThread.supply("sandbox", SandboxNetwork::create);
   private @Nullable SandboxPlacement placement;
   private boolean needsRebuild;
+  private final List<ProcessTree> workloads = new CopyOnWriteArrayList<>();
 
   /**
    * Opens the lab's listeners in here, unless they are open, and proves capture. Close the result
@@ -33,7 +36,7 @@ public final class Sandbox implements AutoCloseable {
         network = LabThread.supply("sandbox", SandboxNetwork::create);
       }
       needsRebuild = true;
-      placement = new SandboxPlacement(lab, network());
+      placement = new SandboxPlacement(lab, network(), workloads);
       needsRebuild = !placement.leavesNetworkClean();
     }
     return placement;
@@ -42,6 +45,18 @@ public final class Sandbox implements AutoCloseable {
   /** The words that put a command on the workload's side. */
   public synchronized List<String> enter() {
     return network().workloadSide.enter();
+  }
+
+  /**
+   * Lets attempts be traced to a workload's processes, until it ends.
+   *
+   * @param process the parent of the workload's process 1, in its mount namespace
+   * @param variables what the workload was given
+   */
+  public void watch(Process process, Map<String, String> variables) {
+    ProcessTree tree = new ProcessTree(process.pid(), variables);
+    workloads.add(tree);
+    process.onExit().thenRun(() -> workloads.remove(tree));
   }
 
   public synchronized LabUser user() {

@@ -34,6 +34,7 @@ final class SandboxPlacement implements Placement {
   private final SandboxNetwork network;
   private final RuleInputs ruleInputs;
   private final DirectAttempts attempts;
+  private final ProcessLookup processes;
   private final Closer closer = new Closer();
   private final List<String> blindSpots = new ArrayList<>(List.of("traffic over Unix sockets"));
   private Runnable readKernel = () -> {};
@@ -47,7 +48,8 @@ final class SandboxPlacement implements Placement {
     }
   }
 
-  SandboxPlacement(LabCore lab, SandboxNetwork network) {
+  SandboxPlacement(LabCore lab, SandboxNetwork network, List<ProcessTree> workloads) {
+    processes = closer.add(new ProcessLookup(network.workloadSide.pid(), workloads, lab::scenario));
     this.lab = lab;
     this.network = network;
     ruleInputs = RuleInputs.of(lab.scenario());
@@ -75,14 +77,15 @@ final class SandboxPlacement implements Placement {
     exempt.add("iif lo ip saddr " + Canary.TARGET);
     exempt.add("ip daddr " + SandboxNetwork.DNS + " meta l4proto { tcp, udp } th dport 53");
     if (ruleInputs.proxy()) {
-      open(Ingress.PROXY, Namespace.at(SandboxNetwork.GATEWAY, proxyPort));
+      open(new Ingress.Proxy(processes), Namespace.at(SandboxNetwork.GATEWAY, proxyPort));
       exempt.add("ip daddr " + SandboxNetwork.GATEWAY + " tcp dport " + proxyPort);
     }
     PacketCapture capture = null;
     try {
       capture =
           closer.add(
-              new PacketCapture(lab, network.lab(), attempts, new CapturePlan("", exempt, false)));
+              new PacketCapture(
+                  lab, network.lab(), attempts, new CapturePlan("", exempt, false), processes));
     } catch (IOException | CannotRun e) {
       captureServedPorts(requireUnavailable(e));
     }
@@ -94,7 +97,11 @@ final class SandboxPlacement implements Placement {
     }
     closer.add(
         DnsListener.start(
-            lab, network.lab(), LabView.IN_NAMESPACE, Namespace.at(SandboxNetwork.DNS, 53)));
+            lab,
+            network.lab(),
+            LabView.IN_NAMESPACE,
+            Namespace.at(SandboxNetwork.DNS, 53),
+            processes));
   }
 
   /**
@@ -121,7 +128,7 @@ final class SandboxPlacement implements Placement {
     Canary canary = new Canary(attempts);
     for (int port : ports) {
       open(
-          new Ingress.Direct(canary),
+          new Ingress.Direct(canary, processes),
           Namespace.at(Namespace.kernelHasIpv6() ? "::" : "0.0.0.0", port));
     }
     UnservedPorts.divert(network.workloadSide, ports, ruleInputs.proxy());

@@ -7,8 +7,6 @@ import dev.proxyproof.internal.placement.netfilter.KernelPoller;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -113,9 +111,10 @@ final class UnservedPorts implements KernelPoller.Reading {
 
   private void record(Set<InetAddress> asked) throws IOException {
     Set<InetAddress> named = new HashSet<>();
-    for (String table :
-        Namespace.kernelHasIpv6() ? List.of("tcp", "udp", "tcp6", "udp6") : List.of("tcp", "udp")) {
-      nameFromSockets(table, asked, named);
+    for (String protocol : List.of("tcp", "udp")) {
+      for (String table : SocketTable.names(protocol)) {
+        nameFromSockets(protocol, table, asked, named);
+      }
     }
     boolean first = noticed.isEmpty();
     for (InetAddress address : asked) {
@@ -131,29 +130,16 @@ final class UnservedPorts implements KernelPoller.Reading {
   }
 
   /** A socket that still waits for its handshake, or is connected for datagrams, has the port. */
-  private void nameFromSockets(String table, Set<InetAddress> asked, Set<InetAddress> named)
+  private void nameFromSockets(
+      String protocol, String table, Set<InetAddress> asked, Set<InetAddress> named)
       throws IOException {
-    String protocol = table.substring(0, 3);
-    for (String line :
-        Files.readAllLines(Path.of("/proc/" + workloadSide.pid() + "/net/" + table))) {
-      String[] fields = line.strip().split("\\s+");
-      if (fields[3].equals(protocol.equals("tcp") ? SYN_SENT : CONNECTED)) {
-        InetSocketAddress dialled = endpoint(fields[2]);
-        if (asked.contains(dialled.getAddress()) && sockets.add(table + fields[1] + fields[2])) {
-          attempts.record(dialled, protocol, Hosts.text(endpoint(fields[1]).getAddress()));
-          named.add(dialled.getAddress());
-        }
+    for (SocketTable.Row row : SocketTable.read(workloadSide.pid(), table, "")) {
+      if (row.state().equals(protocol.equals("tcp") ? SYN_SENT : CONNECTED)
+          && asked.contains(row.remote().getAddress())
+          && sockets.add(table + row.local() + row.remote())) {
+        attempts.record(row.remote(), protocol, Hosts.text(row.local().getAddress()));
+        named.add(row.remote().getAddress());
       }
     }
-  }
-
-  /** The kernel prints an address as 32-bit words in the processor's byte order. */
-  private static InetSocketAddress endpoint(String field) {
-    String[] parts = field.split(":");
-    ByteBuffer bytes = ByteBuffer.allocate(parts[0].length() / 2).order(ByteOrder.nativeOrder());
-    for (int i = 0; i < parts[0].length(); i += 8) {
-      bytes.putInt(Integer.parseUnsignedInt(parts[0], i, i + 8, 16));
-    }
-    return new InetSocketAddress(Hosts.address(bytes.array()), Integer.parseInt(parts[1], 16));
   }
 }

@@ -77,6 +77,7 @@ final class RunningCommand implements Workload.Running {
                 .redirectInput(workload.in)
                 .redirectOutput(workload.out)
                 .redirectError(workload.err));
+    sandbox.watch(process, variables);
   }
 
   /** The kernel kills it when the thread that started it dies, so that thread waits for it. */
