@@ -114,6 +114,21 @@ public final class Lab implements Observed, AutoCloseable {
   }
 
   /**
+   * Gives the blobs of an Azure storage account. The account is served once it has a container.
+   *
+   * @param account the first label of {@code ACCOUNT.blob.core.windows.net}
+   * @return its blobs, to fill it and to see what was uploaded
+   */
+  public CloudObjects azureBlobs(String account) {
+    return CloudObjects.ofAzure(this::open, account);
+  }
+
+  /** {@return the lab's Google Cloud Storage, to fill it and to see what was uploaded} */
+  public CloudObjects cloudStorage() {
+    return CloudObjects.ofGoogle(this::open);
+  }
+
+  /**
    * {@return the text with a scenario's placeholders filled in}
    *
    * @param text such as {@code ${ca.file}}

@@ -3,14 +3,9 @@ package dev.proxyproof;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.embed.EmbeddedLab;
-import dev.proxyproof.internal.http.Body;
-import dev.proxyproof.internal.simulator.s3.S3Service;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.proxyproof.internal.lab.Simulators;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +14,11 @@ import java.util.function.Supplier;
 /** The objects in a lab's S3, reached without a request, so that nothing is recorded. */
 public final class S3Objects {
   private final Supplier<EmbeddedLab> lab;
+  private final CloudObjects objects;
 
   S3Objects(Supplier<EmbeddedLab> lab) {
     this.lab = lab;
+    objects = new CloudObjects(lab, Simulators::s3, name -> name);
   }
 
   /**
@@ -45,8 +42,7 @@ public final class S3Objects {
    * @return this
    */
   public S3Objects put(String bucket, String key, byte[] content) {
-    byte[] copy = content.clone();
-    lab.get().seed(s3 -> s3.put(bucket, key, new ByteArrayInputStream(copy)));
+    objects.put(bucket, key, content);
     return this;
   }
 
@@ -60,13 +56,7 @@ public final class S3Objects {
    * @throws UncheckedIOException if the file cannot be read
    */
   public S3Objects put(String bucket, String key, Path file) {
-    lab.get()
-        .seed(
-            s3 -> {
-              try (InputStream content = Files.newInputStream(file)) {
-                s3.put(bucket, key, content);
-              }
-            });
+    objects.put(bucket, key, file);
     return this;
   }
 
@@ -78,7 +68,7 @@ public final class S3Objects {
    * @return this
    */
   public S3Objects delete(String bucket, String key) {
-    lab.get().seed(s3 -> s3.delete(bucket, key));
+    objects.delete(bucket, key);
     return this;
   }
 
@@ -90,15 +80,7 @@ public final class S3Objects {
    * @return its content, or nothing if there is no such object
    */
   public Optional<byte[]> get(String bucket, String key) {
-    try {
-      Body body = service().get(bucket, key);
-      return body == null ? Optional.empty() : Optional.of(body.bytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted while reading " + bucket + "/" + key, e);
-    }
+    return objects.get(bucket, key);
   }
 
   /**
@@ -108,11 +90,7 @@ public final class S3Objects {
    * @return its keys in S3's order
    */
   public List<String> keys(String bucket) {
-    try {
-      return List.copyOf(service().keys(bucket));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return objects.keys(bucket);
   }
 
   /**
@@ -123,10 +101,6 @@ public final class S3Objects {
    * @return an https URL under S3's real name that reads the object
    */
   public URI presign(String bucket, String key) {
-    return URI.create(service().presign(bucket, key));
-  }
-
-  private S3Service service() {
-    return lab.get().core().simulators().s3();
+    return URI.create(lab.get().core().simulators().s3().presign(bucket, key));
   }
 }

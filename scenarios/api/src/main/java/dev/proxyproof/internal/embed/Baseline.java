@@ -1,6 +1,6 @@
 package dev.proxyproof.internal.embed;
 
-import dev.proxyproof.internal.simulator.s3.S3Service;
+import dev.proxyproof.internal.lab.Simulators;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,15 +8,15 @@ import java.util.stream.Stream;
 /**
  * What a lab is reset to.
  *
- * @param seeds what was put into S3 outside a test, to be put there again
+ * @param seeds what was put into an object store outside a test, to be put there again
  */
 public record Baseline(ScenarioLayers layers, List<Seed> seeds) {
   public static final Baseline EMPTY = new Baseline(ScenarioLayers.EMPTY, List.of());
 
-  /** A change to S3 that can be repeated. */
+  /** A change to an object store that can be repeated. */
   @FunctionalInterface
   public interface Seed {
-    void applyTo(S3Service s3) throws IOException;
+    void applyTo(Simulators simulators) throws IOException;
   }
 
   public Baseline with(ScenarioLayers other) {

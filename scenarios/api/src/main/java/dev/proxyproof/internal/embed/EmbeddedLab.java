@@ -182,9 +182,9 @@ public final class EmbeddedLab {
         Optional.ofNullable(proxy.auth()));
   }
 
-  /** Changes S3. Outside a test, the change is made again for each test. */
+  /** Changes an object store. Outside a test, the change is made again for each test. */
   public synchronized void seed(Baseline.Seed seed) {
-    applyToS3(seed);
+    applySeed(seed);
     if (keepsSeeds) {
       baseline = baseline.with(seed);
     }
@@ -247,7 +247,7 @@ public final class EmbeddedLab {
     child = List.of();
     initial = next;
     baseline = next;
-    next.seeds().forEach(this::applyToS3);
+    next.seeds().forEach(this::applySeed);
     if (capturing) {
       jvm.apply();
     }
@@ -281,9 +281,9 @@ public final class EmbeddedLab {
     journal.settings(settings);
   }
 
-  private void applyToS3(Baseline.Seed seed) {
+  private void applySeed(Baseline.Seed seed) {
     try {
-      seed.applyTo(core().simulators().s3());
+      seed.applyTo(core().simulators());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
