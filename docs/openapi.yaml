@@ -165,7 +165,7 @@ paths:
       summary: What the live page shows. Its form belongs to the page, and may change.
       responses:
         "200":
-          description: The verdict, and the latest 5,000 entries as rows.
+          description: The verdict, the routes, and the latest and the cited entries as rows.
           content: {application/json: {schema: {type: object}}}
         default: {$ref: "#/components/responses/Error"}
 

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -83,6 +84,35 @@ final class Browser implements AutoCloseable {
   void open(Object url) throws Exception {
     post("/url", Map.of("url", url.toString()));
     find("#app:not([aria-busy])");
+  }
+
+  void reload() throws Exception {
+    post("/refresh", Map.of());
+    find("#app:not([aria-busy])");
+  }
+
+  /** Waits until a script's expression holds. */
+  void until(String condition) throws Exception {
+    String script =
+        "const done = arguments[0]; (function poll() { (%s) ? done() : setTimeout(poll, 20); })()";
+    post("/execute/async", Map.of("script", script.formatted(condition), "args", List.of()));
+  }
+
+  /** Presses the mouse button on an element, and lets go after the action. */
+  void clickAround(String selector, Callable<?> action) throws Exception {
+    JsonNode element = find(selector);
+    run("arguments[0].scrollIntoView({block: 'center'})", element);
+    mouse(
+        Map.of("type", "pointerMove", "origin", element, "x", 0, "y", 0),
+        Map.of("type", "pointerDown", "button", 0));
+    action.call();
+    mouse(Map.of("type", "pointerUp", "button", 0));
+  }
+
+  private void mouse(Object... actions) throws Exception {
+    post(
+        "/actions",
+        Map.of("actions", List.of(Map.of("type", "pointer", "id", "mouse", "actions", actions))));
   }
 
   /** Leaves the page, so that it polls no more. */

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
-import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -26,8 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The report, in a real browser. */
 class ReportPageTest {
   static final String MARKUP = "</script><!--<img/src=x/onerror=document.title='ran'>{{data}}";
-  private static final String TOKEN = "0123456789abcdef0123456789abcdef";
-  private static final List<String> FILES =
+  static final List<String> FILES =
       List.of(
           "journal.jsonl",
           "verdict.json",
@@ -68,12 +66,13 @@ class ReportPageTest {
         Run.of(
             dir,
             """
+            description: About all cases
             web: {files.example.com: {/a: {text: a}}, api.example.com: {/b: {text: b}}}
             run:
               command: [curl, -sA, "%s", "https://api.example.com/b", "https://files.example.com/a"]
               exit: any
             cases:
-              fixed: {}
+              fixed: {description: About the fix}
               broken: {run: {noProxy: [files.example.com]}, reproduces: [bypass]}
             """
                 .formatted(MARKUP));
@@ -88,8 +87,14 @@ class ReportPageTest {
         .contains("files.example.com:443", "BYPASS");
     assertThat(browser.texts(".case:first-child .violation")).isEmpty();
     assertThat(browser.text("#case")).isEqualTo("Case broken");
+    assertThat(browser.text(".heading p")).isEqualTo("About all cases");
     browser.click(".case:first-child button");
     browser.await("case-verdict", "PASSED");
+    browser.click(".row.proxy");
+    String chosen = browser.text("#details");
+    browser.reload();
+    assertThat(browser.text(".divider")).contains("Case fixed", "About the fix");
+    assertThat(browser.text("#details")).isEqualTo(chosen).contains("GET https://");
     assertThat(browser.texts("#routes .violation, .row.violation")).hasSize(1); // The legend's.
 
     browser.open(run.inCase("broken").folder().resolve("report.html").toUri());
@@ -99,7 +104,7 @@ class ReportPageTest {
     browser.text("#routes .drawing .wire.violation.via-direct");
     assertThat(browser.texts("#timeline .track .mark.violation")).hasSize(1);
     readsByKeyboard();
-    fitsEveryScreen();
+    fitsEveryScreen(browser);
     assertThat(browser.errors()).isEmpty();
   }
 
@@ -117,7 +122,7 @@ class ReportPageTest {
     assertThat(browser.text("#details")).contains("BYPASS").doesNotContain(MARKUP);
   }
 
-  private static void fitsEveryScreen() throws Exception {
+  static void fitsEveryScreen(Browser browser) throws Exception {
     String background = "return getComputedStyle(document.body).backgroundColor";
     String light = browser.run(background).asText();
     browser.emulate(360, "dark");
@@ -144,7 +149,7 @@ class ReportPageTest {
     assertThat(browser.text(".heading")).contains(MARKUP);
     assertThat(browser.texts("img")).isEmpty();
     assertThat(browser.run("return document.title").asText()).endsWith("proxyproof");
-    fitsEveryScreen();
+    fitsEveryScreen(browser);
     assertThat(browser.errors()).isEmpty();
 
     assertThat(
@@ -153,6 +158,71 @@ class ReportPageTest {
     assertThat(Files.readString(page))
         .doesNotContain("<img")
         .containsPattern("<pre[^>]*>FAILED .*\n\nBYPASS  &lt;/script");
+  }
+
+  @Test
+  void filtersByFieldAndMarksTheRequestsBehindEveryError() throws Exception {
+    String longHost = "a-bucket-with-a-long-name.".repeat(4) + "test";
+    Map<String, Object> leak = request("proxy", "leak.test", "/");
+    leak.put("credentialLeak", "Authorization");
+    leak.put(
+        "process",
+        Map.of("pid", 403, "name", "node", "script", "post.js", "parents", List.of("npm")));
+    Map<String, Object> refused = request("proxy", "api.test", "/refused");
+    refused.putAll(Map.of("status", 403, "scheme", "https", "port", 443));
+    Stream<Map<String, Object>> others =
+        Stream.of(
+            leak,
+            request("proxy", longHost, "/14030/a403f"),
+            request("direct", "known.test", "/"),
+            request("direct", "new.test", "/api.test"));
+    Path page =
+        verify(
+            "{known: {code: bypass, host: known.test}, expect: {host: api.test, route: proxy}}",
+            Stream.concat(others, Stream.generate(() -> refused).limit(250)));
+
+    browser.open(page.toUri());
+    assertThat(browser.texts(".heads > *"))
+        .containsExactly("Time", "Route", "Process", "Request", "Result");
+    assertThat(browser.texts(".host.violation"))
+        .containsExactly(
+            "new.test:80bypass1 direct",
+            "api.test:443not-completed250 via proxy",
+            "leak.test:80credential-leak1 via proxy");
+    assertThat(browser.texts(".choices button")).contains("Violations252");
+    assertThat(browser.text("#findings")).contains("node post.js < npm");
+    assertThat(browser.text("#details")).contains("CREDENTIAL-LEAK", "node post.js < npm");
+    Map<String, Integer> matches =
+        Map.of(
+            "403", 250,
+            "api.test:443", 250,
+            "host:443", 250,
+            "host:api.test", 250,
+            "status:4xx", 250,
+            "status:200 -route:direct", 2,
+            "route:direct status:", 2,
+            "process:npm", 1,
+            "(", 2,
+            "14030", 1);
+    for (Map.Entry<String, Integer> each : matches.entrySet()) {
+      filter(each.getKey());
+      assertThat(browser.text("#count")).as(each.getKey()).startsWith(each.getValue() + " of ");
+    }
+
+    filter("14030");
+    String cut =
+        "const it = document.querySelector(arguments[0]); return it.scrollWidth > it.clientWidth";
+    assertThat(browser.run(cut, ".row .origin").asBoolean()).isTrue();
+    assertThat(browser.run(cut, ".row .path").asBoolean()).isFalse();
+
+    browser.open(page.toUri() + "#entry=9999");
+    browser.await("journal", "Entry 9999 is not in this list");
+    assertThat(browser.errors()).isEmpty();
+  }
+
+  private static void filter(String query) throws Exception {
+    browser.run("document.querySelector('#journal input').select()");
+    browser.press(query);
   }
 
   @Test
@@ -178,75 +248,6 @@ class ReportPageTest {
     browser.press(Browser.HOME + "//99999/");
     assertThat(browser.texts(".row .what")).containsExactly("GET http://host-999.test/99999/");
     assertThat(browser.errors()).isEmpty();
-  }
-
-  @Test
-  void followsARunningLabWhichVerifyThenJudgesAlike() throws Exception {
-    Files.writeString(
-        dir.resolve("scenario.yaml"),
-        "{allowBlindSpots: true, expect: [{host: banned.test, route: none}], web: {a.test: {/: a}}}");
-    Process lab =
-        Command.proxyproof(
-                "serve", "scenario.yaml", "--proxy-port", 0, "--dns-port", 0, "--state", "state")
-            .env("PROXYPROOF_TOKEN", TOKEN)
-            .in(dir)
-            .builder()
-            .redirectErrorStream(true)
-            .start();
-    try {
-      Map<String, String> banner = new HashMap<>();
-      lab.inputReader()
-          .lines()
-          .takeWhile(line -> !line.equals("ready"))
-          .map(line -> line.split(" +", 2))
-          .forEach(words -> banner.put(words[0], words[words.length - 1]));
-      Command curl =
-          Command.of(
-              Needs.program("curl"), "-sA", MARKUP, "-x", banner.get("proxy"), "http://a.test/");
-      curl.run();
-
-      browser.open(banner.get("control"));
-      assertThat(browser.text("#state")).isEqualTo("The token is missing or wrong");
-      assertThat(browser.texts("#verdict")).isEmpty();
-      browser.press(Browser.TAB.repeat(3) + TOKEN + Browser.ENTER);
-      browser.await("verdict", "PASSED so far");
-      browser.errors();
-
-      curl.and("http://banned.test/").run();
-      browser.await("verdict", "FAILED so far");
-      assertThat(browser.text(".finding")).contains("banned.test:80", MARKUP);
-      assertThat(browser.texts("img")).isEmpty();
-      fitsEveryScreen();
-      assertThat(browser.errors()).isEmpty();
-
-      verifyFillsItsFolder("--lab", banner.get("control"));
-      lab.toHandle().destroy();
-      assertThat(lab.waitFor()).isZero();
-      browser.await("state", "The lab does not answer");
-      assertThat(browser.texts(".stale #verdict")).hasSize(1);
-      verifyFillsItsFolder("--journal", "state");
-    } finally {
-      lab.destroyForcibly();
-      browser.leave();
-    }
-  }
-
-  private void verifyFillsItsFolder(Object... source) throws Exception {
-    Command.Result result =
-        Command.proxyproof("verify", "scenario.yaml", "--out", "out")
-            .and(source)
-            .env("PROXYPROOF_TOKEN", TOKEN)
-            .in(dir)
-            .run();
-    Run run = new Run(result.exit(), result.out(), result.err(), dir.resolve("out"));
-    assertThat(run.exit()).as(run.err()).isEqualTo(1);
-    assertThat(run.folder().toFile().list()).containsExactlyInAnyOrderElementsOf(FILES);
-    assertThat(run.errors()).containsExactly("unexpected-contact banned.test");
-    assertThat(run.attempts()).hasSize(3);
-    assertThat(run.folder().resolve("ca.pem"))
-        .content()
-        .startsWith("-----BEGIN CERTIFICATE")
-        .doesNotContain("KEY-----");
   }
 
   private static Map<String, Object> request(String route, String host, String path) {

@@ -87,6 +87,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   boolean quiet;
 
   private List<String> command = List.of();
+  private String description = "";
 
   @Override
   public void command(List<String> words) {
@@ -136,7 +137,9 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     Terminal terminal = quiet ? Terminal.stderr().withoutFetches() : Terminal.stderr();
     Map<String, Verdict> verdicts = new LinkedHashMap<>();
     try (CaseReports reports =
-        out == null || cases.size() == 1 ? null : new CaseReports(out, title(), cases)) {
+        out == null || cases.size() == 1
+            ? null
+            : new CaseReports(out, title(), description, cases)) {
       for (Definition each : cases) {
         if (interrupted.getAsBoolean()) {
           return Exit.INTERRUPTED;
@@ -175,6 +178,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     List<Definition> cases = List.of(Definition.empty());
     if (scenario != null) {
       ScenarioFile file = Catalog.open(scenario);
+      description = file.description();
       cases = caseNames.isEmpty() ? file.cases() : caseNames.stream().map(file::select).toList();
     }
     cases = cases.stream().map(strict::applyTo).toList();

@@ -4,7 +4,6 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.Closer;
 import dev.proxyproof.internal.base.LazyFolder;
-import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.journal.Coverage;
@@ -203,14 +202,13 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
     String control = "http://" + listeners.control();
     String file = state.tokenFile().toString();
     boolean given = Token.fromEnvironment() != null;
-    String secret = given ? "$" + Token.VARIABLE : "$(cat " + Printable.shellWord(file) + ")";
     return new Banner()
         .fact("serving", title)
         .fact("proxy", proxyUrl())
         .fact("dns", listeners.dns())
         .fact("control", control)
         .fact("token", given ? "from " + Token.VARIABLE : file)
-        .fact("live", control + "/#token=" + secret)
+        .fact("live", control + "/#token=" + token.viewKey())
         .fact("capture", listeners.captureSummary())
         .clients(clientFiles, listeners.clientCommands())
         .text();

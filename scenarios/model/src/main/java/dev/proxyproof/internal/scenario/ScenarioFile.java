@@ -43,6 +43,11 @@ public final class ScenarioFile {
     return new ScenarioFile(Documents.read(file));
   }
 
+  /** The file's own description, which a case may replace; empty when it has none. */
+  public String description() {
+    return base.text("description");
+  }
+
   /** The cases in file order; one without a name when the file has none. */
   public List<Definition> cases() {
     return List.copyOf(cases);

@@ -13,11 +13,13 @@ import java.util.Objects;
 public final class CaseReports implements AutoCloseable {
   private final Path folder;
   private final String title;
+  private final String description;
   private final Map<Path, HtmlReport.Run> runs = new LinkedHashMap<>();
 
-  public CaseReports(Path folder, String title, List<Definition> cases) {
+  public CaseReports(Path folder, String title, String description, List<Definition> cases) {
     this.folder = folder;
     this.title = title;
+    this.description = description;
     for (Definition each : cases) {
       runs.put(folderOf(each), new Outputs(folderOf(each)).writeNotRun(title, each));
     }
@@ -35,7 +37,7 @@ public final class CaseReports implements AutoCloseable {
   }
 
   private void writePage() {
-    HtmlReport.write(folder, title, List.copyOf(runs.values()));
+    HtmlReport.write(folder, title, description, List.copyOf(runs.values()));
   }
 
   /** Writes the page that shows all cases, as they stand now. */

@@ -70,6 +70,12 @@ public final class RuleMatcher {
     return chosen;
   }
 
+  /** Whether the host is the attempt's own, or another that a rule may judge it by. */
+  public static boolean isAimedAt(Attempt attempt, String host) {
+    return host.equals(attempt.host())
+        || OtherHost.of(attempt).stream().anyMatch(other -> other.host().equals(host));
+  }
+
   /** Each host's violation by one attempt, so that a known one hides no other. */
   List<Ruling> violations(Attempt attempt, Ruling judged) {
     List<Ruling> all = new ArrayList<>(List.of(judged));

@@ -80,7 +80,7 @@ class OutFolderTest {
             Documents.parse(
                 "cases: {a: {reproduces: [journal-incomplete]}}",
                 SourceLocation.named("scenario")));
-    new CaseReports(out, "title", file.cases()).close();
+    new CaseReports(out, "title", "", file.cases()).close();
     assertThat(out.resolve("a/summary.md"))
         .content()
         .startsWith("## FAILED")

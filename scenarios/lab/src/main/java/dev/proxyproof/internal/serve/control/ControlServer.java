@@ -21,6 +21,9 @@ public final class ControlServer implements AutoCloseable {
   /** Health checks and browsers send no token. Without one, these paths reveal nothing. */
   private static final Set<String> OPEN_PATHS = Set.of("/", "/v1/health");
 
+  /** All that the live page reads. */
+  private static final Set<String> VIEWER_PATHS = Set.of("/v1/health", "/v1/report");
+
   private final HttpServer server;
   private final Token token;
   private final CallSlots calls = new CallSlots();
@@ -76,7 +79,9 @@ public final class ControlServer implements AutoCloseable {
       throws IOException, InterruptedException {
     String path = String.valueOf(exchange.getRequestURI().getRawPath());
     String authorization = exchange.getRequestHeaders().getFirst("Authorization");
-    boolean authorized = token.accepts(authorization);
+    boolean authorized =
+        token.accepts(authorization)
+            || (VIEWER_PATHS.contains(path) && token.acceptsViewer(authorization));
     if (authorized) {
       calls.admit();
     } else if (!OPEN_PATHS.contains(path)) {

@@ -25,6 +25,7 @@ public final class Token implements AutoCloseable {
 
   private final String secret;
   private final String labId = UUID.randomUUID().toString().replace("-", "");
+  private final String viewKey = UUID.randomUUID().toString().replace("-", "");
 
   public Token(String secret) {
     this.secret = checked(secret);
@@ -71,11 +72,24 @@ public final class Token implements AutoCloseable {
     return labId;
   }
 
+  /** Shows the live page until this run of the lab ends, and does no more, so it may be printed. */
+  public String viewKey() {
+    return viewKey;
+  }
+
   String challenge() {
     return "Bearer realm=\"" + labId + "\"";
   }
 
   boolean accepts(@Nullable String authorization) {
+    return bears(authorization, secret);
+  }
+
+  boolean acceptsViewer(@Nullable String authorization) {
+    return bears(authorization, viewKey);
+  }
+
+  private static boolean bears(@Nullable String authorization, String secret) {
     String[] words = String.valueOf(authorization).strip().split(" +", 2);
     return words.length == 2
         && words[0].equalsIgnoreCase("Bearer")

@@ -1,14 +1,12 @@
 package dev.proxyproof.internal.serve.control;
 
-import dev.proxyproof.internal.journal.store.StoredJournal;
-import dev.proxyproof.internal.report.html.HtmlReport;
+import dev.proxyproof.internal.report.html.LiveReport;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.ScopeFinder;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,6 +15,7 @@ final class VerdictOperations {
   private static final List<String> PARAMETERS = List.of("since", "client");
 
   private final ControlledLab lab;
+  private final LiveReport live = new LiveReport();
 
   VerdictOperations(ControlledLab lab) {
     this.lab = lab;
@@ -45,15 +44,15 @@ final class VerdictOperations {
 
   /** What the live page shows. */
   private void report(ControlRequest call) throws IOException {
-    Definition definition = lab.core().definition();
-    Verdict verdict = lab.verdict(definition.scenario(), Scope.ALL);
-    StoredJournal journal = lab.journal();
-    long last = journal.lastSeq();
-    long after = Math.max(0, last - HtmlReport.LIVE_ENTRIES);
-    HtmlReport.Run run =
-        new HtmlReport.Run(definition, verdict, sink -> journal.replay(after, last, sink));
-    OutputStream out = call.begin("application/json", -1);
-    HtmlReport.data(out, lab.title(), List.of(run));
-    out.flush();
+    byte[] json;
+    synchronized (live) {
+      ControlledLab.Settled settled = lab.settle();
+      Definition definition = lab.core().definition();
+      Verdict verdict = lab.verdict(definition.scenario(), Scope.ALL);
+      json =
+          live.json(
+              lab.title(), definition, verdict, settled.id(), settled.journal(), settled.last());
+    }
+    call.send("application/json", json);
   }
 }

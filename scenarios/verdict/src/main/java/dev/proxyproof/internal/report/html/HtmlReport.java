@@ -20,9 +20,6 @@ import java.util.function.Consumer;
 
 /** The report as a page: a file for finished runs, or a live view of a lab. */
 public final class HtmlReport {
-  /** How many of a running lab's latest journal entries the live page is given. */
-  public static final int LIVE_ENTRIES = 5_000;
-
   /** The rows that a page lists, shared among its cases. */
   static final int MAX_ROWS = 100_000;
 
@@ -40,14 +37,19 @@ public final class HtmlReport {
 
   private HtmlReport() {}
 
-  /** Writes {@code report.html} into the folder. Several runs are shown side by side. */
+  /** Writes {@code report.html} into the folder. */
   public static void write(Path folder, String title, List<Run> runs) {
+    write(folder, title, "", runs);
+  }
+
+  /** Shows several cases side by side, under the description of their scenario as a whole. */
+  public static void write(Path folder, String title, String description, List<Run> runs) {
     Path file = folder.resolve("report.html");
     Page page = new Page(false);
     // A file stream, unlike a channel, survives the interrupt that ends a run.
     try (OutputStream out = new BufferedOutputStream(new FileOutputStream(file.toFile()))) {
       out.write(page.opening(title, runs).getBytes(UTF_8));
-      data(new ScriptSafeStream(out), title, runs);
+      data(new ScriptSafeStream(out), title, description, runs);
       out.write(page.closing().getBytes(UTF_8));
     } catch (IOException | UncheckedIOException e) {
       throw new CannotRun(file + " cannot be written; free some space, or change --out", e);
@@ -62,12 +64,19 @@ public final class HtmlReport {
         .with("Content-Security-Policy", page.policy() + "; frame-ancestors 'none'");
   }
 
-  /** Writes what a page shows, as JSON. The live page gets it from {@code /v1/report}. */
-  public static void data(OutputStream out, String title, List<Run> runs) throws IOException {
-    out.write(("{\"title\":" + Json.write(title) + ",\"runs\":[").getBytes(UTF_8));
+  /** Writes what a page shows, as JSON. */
+  private static void data(OutputStream out, String title, String description, List<Run> runs)
+      throws IOException {
+    out.write(
+        ("{\"title\":"
+                + Json.write(title)
+                + ",\"description\":"
+                + Json.write(description)
+                + ",\"runs\":[")
+            .getBytes(UTF_8));
     for (int i = 0; i < runs.size(); i++) {
       out.write((i == 0 ? "" : ",").getBytes(UTF_8));
-      new RunData(runs.get(i), MAX_ROWS / runs.size(), out).write();
+      RunData.write(runs.get(i), MAX_ROWS / runs.size(), out);
     }
     out.write("]}".getBytes(UTF_8));
   }

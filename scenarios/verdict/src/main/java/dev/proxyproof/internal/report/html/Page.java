@@ -12,7 +12,18 @@ import java.util.Map;
 /** The HTML around the data, with the style and the scripts inlined. */
 final class Page {
   private static final List<String> SCRIPTS =
-      List.of("dom", "model", "verdict", "routes", "timeline", "journal", "cases", "live", "main");
+      List.of(
+          "dom",
+          "model",
+          "verdict",
+          "routes",
+          "timeline",
+          "filter",
+          "rows",
+          "journal",
+          "cases",
+          "live",
+          "main");
 
   private final boolean live;
   private final String template = resource("page.html");

@@ -4,7 +4,6 @@ import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.scenario.FindingCode;
-import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,12 +19,19 @@ final class RouteTotals {
   /** The target is empty for those that are counted together. */
   private record Edge(String target, Route route, @Nullable FindingCode violation) {}
 
-  private static final class Count {
-    long attempts;
-    long arrived;
+  private record Count(long attempts, long arrived) {
+    Count plus(Count other) {
+      return new Count(attempts + other.attempts, arrived + other.arrived);
+    }
   }
 
   private final Map<Edge, Count> edges = new LinkedHashMap<>();
+
+  RouteTotals copy() {
+    RouteTotals copy = new RouteTotals();
+    copy.edges.putAll(edges);
+    return copy;
+  }
 
   void add(Fetch fetch, @Nullable FindingCode violation) {
     Attempt attempt = fetch.attempt();
@@ -33,11 +39,7 @@ final class RouteTotals {
     if (edges.size() >= (violation == null ? 1 : 2) * MAX_EDGES && !edges.containsKey(edge)) {
       edge = new Edge("", attempt.route(), violation);
     }
-    Count count = edges.computeIfAbsent(edge, key -> new Count());
-    count.attempts += attempt.count();
-    if (attempt.outcome() == Outcome.SERVED || attempt.outcome() == Outcome.FORWARDED) {
-      count.arrived++;
-    }
+    edges.merge(edge, new Count(attempt.count(), attempt.isAnswered() ? 1 : 0), Count::plus);
   }
 
   List<Object> json() {

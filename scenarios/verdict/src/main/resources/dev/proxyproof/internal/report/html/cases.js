@@ -19,11 +19,11 @@ function caseView(run, index, view) {
     click: () => view.open(index),
     'aria-pressed': index === view.current,
     'aria-label': `Details of ${run.case}`,
-    'data-key': `case ${index}`,
   };
   return el(
     'article.card.padded.case',
     el('header', el('h3', run.case), badge(toneOf(run), run.word), el('button.link', attributes, 'Details')),
+    run.description !== view.report.description && el('p.muted', leadOf(run.description)),
     picture(run, CASE_LANES, null),
     hidden > 0 && el('p.muted', `and ${counted(hidden, 'more route')}`),
     errors.slice(0, 3).map(({ code, message }) => el('p', el('span.tag.error', code), message)),

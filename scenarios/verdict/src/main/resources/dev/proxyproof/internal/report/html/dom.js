@@ -5,6 +5,7 @@ const SVG = 'http://www.w3.org/2000/svg';
 const ICONS = {
   pass: 'M3.5 8.5l3 3 6-7',
   fail: 'M4 4l8 8M12 4l-8 8',
+  waiting: 'M8 3.5v5l3 2',
   reproduced: 'M4.5 13.5v-11M4.5 3h7.5l-2 3 2 3h-7.5',
 };
 
@@ -17,26 +18,83 @@ function printable(text) {
   });
 }
 
-/** Replaces an element's children. Lists are flattened, and absent or false ones are left out. */
-function fill(node, ...children) {
+/** Lists are flattened, absent or false children are left out, and text becomes a node. */
+function nodesOf(children) {
   const present = children.flat(Infinity).filter((child) => child != null && child !== false);
-  node.replaceChildren(...present.map((child) => (child instanceof Node ? child : printable(child))));
+  return present.map((child) => (child instanceof Node ? child : new Text(printable(child))));
+}
+
+/**
+ * Makes an element's children look like these. The nodes that it has are kept wherever they fit,
+ * so that the reader's selection, focus and half-made click survive a redraw.
+ */
+function fill(node, ...children) {
+  const spare = Map.groupBy(node.childNodes, kindOf);
+  const wanted = nodesOf(children).map((child) => {
+    const old = spare.get(kindOf(child))?.shift();
+    return old ? patch(old, child) : child;
+  });
+  spare.forEach((unused) => unused.forEach((child) => child.remove()));
+  let next = node.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else node.insertBefore(child, next);
+  }
   return node;
+}
+
+function kindOf(node) {
+  return `${node.nodeName} ${node.id} ${node.dataset?.key ?? node.classList?.[0]}`;
+}
+
+function patch(old, fresh) {
+  if (old instanceof Text) return patchText(old, fresh.data);
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    // Whether details are open is the reader's choice.
+    if (name === 'open' || value === old.getAttribute(name)) continue;
+    if (name === 'style') old.style.cssText = fresh.style.cssText;
+    else if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  listen(old, fresh.listeners);
+  // An element with a draw listener makes its own children, once it has a size.
+  return old.listeners.draw ? old : fill(old, [...fresh.childNodes]);
+}
+
+/** Changes only the end that differs, such as a count, which keeps a selection before it. */
+function patchText(node, text) {
+  let same = 0;
+  while (same < text.length && node.data[same] === text[same]) same++;
+  if (node.data !== text) node.replaceData(same, node.length, text.slice(same));
+  return node;
+}
+
+function dispatch(event) {
+  this.listeners[event.type]?.(event);
+}
+
+function listen(node, listeners) {
+  node.listeners = listeners;
+  Object.keys(listeners).forEach((type) => node.addEventListener(type, dispatch));
 }
 
 function build(node, classes, children) {
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  const listeners = {};
   node.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === 'function') {
-      node.addEventListener(name, value);
+      listeners[name] = value;
     } else if (name === 'style') {
       Object.assign(node.style, value);
     } else if (value != null) {
       node.setAttribute(name, printable(value));
     }
   }
-  return fill(node, children);
+  listen(node, listeners);
+  node.append(...nodesOf(children));
+  return node;
 }
 
 /** el('p.muted', {title: 'attributes and listeners are optional'}, 'text', otherElement) */
@@ -64,7 +122,7 @@ function section(id, title, note, ...children) {
 /** A description list of the pairs that have a value. */
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value != null && value !== '');
-  return el('dl', known.map(([name, value]) => [el('dt', name), el('dd', value)]));
+  return el('dl', known.map(([name, value]) => [el('dt', { 'data-key': name }, name), el('dd', { 'data-key': name }, value)]));
 }
 
 const NUMBERS = new Intl.NumberFormat('en-US');

@@ -8,42 +8,20 @@ const GROUPS = {
   Other: (row) => !row.route,
 };
 
-function searchText(row) {
-  const { v, time, settings, ...fields } = row.entry;
-  const values = [row.what, row.result, row.violation, ...Object.values(fields)];
-  return printable(values.join(' ')).toLowerCase();
-}
-
-/** Every word must occur in a row; one that starts with a minus sign must not. */
-function matcher(query) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const fits = (text, word) => (/^-./.test(word) ? !text.includes(word.slice(1)) : text.includes(word));
-  return (row) => words.every((word) => fits((row.text ??= searchText(row)), word));
-}
-
-function detailsOf(row) {
-  if (!row) return el('p.muted', 'No entry matches.');
-  const { v, settings, ...entry } = row.entry;
-  const { what, result, target, violation, ...known } = row.known;
-  const lines = (value) => (Array.isArray(value) ? value.map((item) => el('div', item)) : String(value));
-  const pairs = [entry, known, settings ?? {}].flatMap((fields) => Object.entries(fields));
-  return [
-    el('h3', violation && el('span.tag.error', violation), row.what),
-    facts(pairs.map(([name, value]) => [name, lines(value)])),
-  ];
-}
-
 class Journal {
   run = { entries: [], omitted: 0 };
   rows = [];
-  selected = 0;
+  /** The row whose details are shown. A live list may have dropped it since. */
+  selected = null;
+  /** Whether the reader chose that row. Until then a live list selects its newest. */
+  chosen = false;
   group = 'All';
-  /** A further filter that a finding or a host has set: {label, test}. */
+  /** A further filter that a finding or a host has set: {label, testFor(run)}. */
   narrowing = null;
 
   input = el('input', {
     type: 'search',
-    placeholder: 'Filter by host, path, status, user agent…',
+    placeholder: 'Any text, or status: route: host: process:',
     'aria-label': 'Filter the journal',
     'aria-keyshortcuts': '/',
     spellcheck: false,
@@ -54,6 +32,7 @@ class Journal {
   chip = el('button.chip', { click: () => this.narrow(null) });
   count = el('span', { id: 'count', role: 'status' });
   notice = el('p.notice');
+  warning = el('p.notice', { role: 'alert' });
   sheet = el('div.sheet');
   list = el(
     'div.list',
@@ -66,6 +45,7 @@ class Journal {
     },
     this.sheet,
   );
+  table = el('div.table', columnHeads(), this.list);
   details = el('aside', { id: 'details', tabindex: 0, 'aria-label': 'The selected entry' });
   element = section(
     'journal',
@@ -75,26 +55,61 @@ class Journal {
       'div.card',
       el('div.toolbar', this.input, el('div.choices', { role: 'group', 'aria-label': 'Show' }, this.buttons), this.chip),
       this.notice,
-      el('div.panes', this.list, this.details),
+      this.warning,
+      el('div.panes', this.table, this.details),
     ),
   );
 
-  constructor() {
+  constructor(linkTo) {
+    this.linkTo = linkTo;
     new ResizeObserver(() => this.paint()).observe(this.list);
   }
 
-  /** Shows another run from its first violation, or the same lab later from where the reader was. */
-  show(run, notice, sameLab) {
-    const kept = this.rows[this.selected]?.entry.seq;
-    const following = sameLab && this.selected >= this.rows.length - 1;
+  get rowHeight() {
+    return parseFloat(getComputedStyle(this.list).getPropertyValue('--row'));
+  }
+
+  get index() {
+    return this.rows.findIndex((row) => row.key === this.selected?.key);
+  }
+
+  /** Shows a finished run, from its first violation. */
+  show(run, notice) {
+    this.narrowing = null;
+    this.take(run, notice);
+    this.filter((rows) => rows.findIndex((row) => row.violation));
+  }
+
+  /** Shows a running lab again. The list follows new rows only while it is scrolled to its end. */
+  update(run, notice, sameJournal) {
+    const { scrollTop, scrollHeight, clientHeight } = this.list;
+    const height = this.rowHeight;
+    const first = Math.floor(scrollTop / height);
+    const anchor = this.rows[first];
+    const reading = !getSelection().isCollapsed && this.element.contains(getSelection().anchorNode);
+    const following = !sameJournal || (scrollHeight - scrollTop - clientHeight < height / 2 && !reading);
+    if (!sameJournal) {
+      this.narrowing = null;
+      this.chosen = false;
+    }
+    this.take(run, notice);
+    this.sift();
+    if (following) {
+      this.list.scrollTop = this.list.scrollHeight;
+    } else if (anchor) {
+      const now = this.rows.findIndex((row) => inOrder(row, anchor) >= 0);
+      this.list.scrollTop = scrollTop + (now - first) * height;
+    }
+    this.select(following && !this.chosen ? this.rows.at(-1) : (this.rows[this.index] ?? this.selected));
+  }
+
+  take(run, notice) {
     this.run = run;
     fill(this.notice, notice);
-    if (!sameLab) this.narrowing = null;
+    this.table.classList.toggle('named', run.entries.some((row) => row.known.process));
     Object.entries(GROUPS).forEach(([name, test], index) =>
       fill(this.buttons[index], name, el('span.muted', number(run.entries.filter(test).length))),
     );
-    const wanted = (row) => (sameLab ? row.entry.seq === kept : row.violation);
-    this.filter((rows) => (following ? rows.length - 1 : rows.findIndex(wanted)), !sameLab || following);
   }
 
   choose(group) {
@@ -112,32 +127,54 @@ class Journal {
     this.list.focus({ preventScroll: true });
   }
 
-  filter(pick = () => 0, scroll = true) {
-    const tests = [GROUPS[this.group], this.narrowing?.test ?? GROUPS.All, matcher(this.input.value)];
+  reveal(seq) {
+    this.narrow(null, (rows) => rows.findIndex((row) => row.entry.seq === seq));
+    if (this.selected?.entry.seq === seq) this.moveTo(this.index);
+    else this.warn(`Entry ${seq} is not in this list. The journal itself has every entry.`);
+  }
+
+  warn(text) {
+    fill(this.warning, text);
+    this.element.scrollIntoView();
+  }
+
+  /** Applies the filters, and goes to the row that `pick` finds or else to the first. */
+  filter(pick = () => 0) {
+    fill(this.warning);
+    this.sift();
+    const index = Math.max(0, pick(this.rows));
+    this.list.scrollTop = (index - 3) * this.rowHeight;
+    this.chosen = false;
+    this.select(this.rows[index]);
+  }
+
+  sift() {
+    const narrow = this.narrowing?.testFor(this.run);
+    if (!narrow) this.narrowing = null;
+    const tests = [GROUPS[this.group], narrow ?? GROUPS.All, matcher(this.input.value)];
     this.rows = this.run.entries.filter((row) => tests.every((test) => test(row)));
     const all = counted(this.run.entries.length, 'entry', 'entries');
     fill(this.count, this.rows.length < this.run.entries.length ? `${number(this.rows.length)} of ${all}` : all);
     Object.keys(GROUPS).forEach((name, index) => this.buttons[index].setAttribute('aria-pressed', name === this.group));
     fill(this.chip, this.narrowing && [el('span', `Only ${this.narrowing.label}`), icon('fail')]);
     this.sheet.style.height = `calc(${this.rows.length} * var(--row))`;
-    const index = pick(this.rows);
-    if (scroll) this.list.scrollTop = (index - 3) * this.rowHeight;
-    this.select(index, scroll);
   }
 
-  get rowHeight() {
-    return parseFloat(getComputedStyle(this.list).getPropertyValue('--row'));
-  }
-
-  select(index, scroll = true) {
-    this.selected = Math.max(0, Math.min(index, this.rows.length - 1));
-    if (scroll) {
-      const top = this.selected * this.rowHeight;
-      const least = top + this.rowHeight - this.list.clientHeight;
-      this.list.scrollTop = Math.max(least, Math.min(this.list.scrollTop, top));
-    }
-    fill(this.details, detailsOf(this.rows[this.selected]));
+  select(row) {
+    this.selected = row;
+    fill(this.details, row ? detailsOf(row, this.linkTo(row)) : el('p.muted', 'No entry matches.'));
     this.paint();
+  }
+
+  /** Selects a row for the reader, scrolls it into view, and puts it in the address. */
+  moveTo(wanted) {
+    const index = Math.max(0, Math.min(wanted, this.rows.length - 1));
+    const top = index * this.rowHeight;
+    const least = top + this.rowHeight - this.list.clientHeight;
+    this.list.scrollTop = Math.max(least, Math.min(this.list.scrollTop, top));
+    this.chosen = true;
+    this.select(this.rows[index]);
+    history.replaceState(null, '', this.linkTo(this.selected));
   }
 
   press(event) {
@@ -145,7 +182,7 @@ class Journal {
     const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
     if (event.key in moves) {
       event.preventDefault();
-      this.select(this.selected + moves[event.key]);
+      this.moveTo(this.index + moves[event.key]);
     }
   }
 
@@ -153,28 +190,16 @@ class Journal {
     const height = this.rowHeight;
     const first = Math.max(0, Math.floor(this.list.scrollTop / height) - 5);
     const visible = this.rows.slice(first, first + Math.ceil(this.list.clientHeight / height) + 10);
-    fill(this.sheet, visible.map((row, offset) => this.rowView(row, first + offset, height)));
-    this.list.setAttribute('aria-activedescendant', this.rows.length > 0 ? `row-${this.selected}` : '');
-  }
-
-  rowView(row, index, height) {
-    const attributes = {
-      id: `row-${index}`,
+    const attributes = (row, index) => ({
+      id: `row-${row.key}`,
       role: 'option',
-      'aria-selected': index === this.selected,
+      'aria-selected': row.key === this.selected?.key,
       'aria-posinset': index + 1,
       'aria-setsize': this.rows.length,
       style: { top: `${index * height}px` },
-      click: () => this.select(index),
-    };
-    return el(
-      `div.row.${row.style}`,
-      attributes,
-      el('span.when.muted', duration(row.at - this.run.began)),
-      el('span.way', mark(row.style), row.route ?? row.entry.kind),
-      el('code.what', row.what),
-      el('span.result', row.violation && el('b.tag.error', row.violation), row.result),
-    );
+      click: () => this.moveTo(index),
+    });
+    fill(this.sheet, visible.map((row, offset) => rowView(row, this.run.began, attributes(row, first + offset))));
+    this.list.setAttribute('aria-activedescendant', this.selected ? `row-${this.selected.key}` : '');
   }
 }
-

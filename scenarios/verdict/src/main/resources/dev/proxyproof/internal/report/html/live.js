@@ -16,7 +16,13 @@ class Live {
   form = el(
     'form.card.padded',
     { hidden: '', submit: (event) => this.submit(event) },
-    el('label', { for: 'token' }, 'This lab asks for its token, which proxyproof serve printed when it started.'),
+    el('p', 'Open the address that proxyproof serve printed after ', el('code', 'live'), '. It changes at each start.'),
+    el(
+      'label',
+      { for: 'token' },
+      ['Or paste the control token. It is in the file that serve printed after ', el('code', 'token')],
+      [', or in ', el('code', 'PROXYPROOF_TOKEN'), ' if the lab was started with that variable.'],
+    ),
     el('div.toolbar', this.field, el('button', 'Connect')),
   );
 
@@ -71,8 +77,9 @@ class Live {
     const now = `${health.journal} ${health.last}`;
     if (now !== this.seen || ++this.polls % POLLS_PER_REFRESH === 0) {
       const report = await this.get('v1/report');
-      if (this.paused) return;
-      await this.onReport(report, health.last);
+      // Nothing may move under a pressed mouse button.
+      if (this.paused || document.documentElement.matches(':active')) return;
+      await this.onReport(report);
       this.seen = now;
     }
     this.form.hidden = true;

@@ -1,31 +1,60 @@
 // Puts the views together, and holds what the reader has chosen.
 
+/** What the address names after its #: a case, an entry, and for a live one its journal. */
+function linked() {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+function leadOf(description) {
+  return (description ?? '').trim().split('\n')[0];
+}
+
+function descriptionView(description) {
+  const [lead, ...rest] = (description ?? '').trim().split('\n');
+  return rest.length > 0 ? el('details', el('summary', lead), el('p.muted', rest.join(' '))) : lead && el('p', lead);
+}
+
 class View {
   current = 0;
   expanded = new Set();
-  journal = new Journal();
+  journal = new Journal((row) => this.linkTo(row));
   heading = el('div.heading');
   above = el('div.stack');
   below = el('div.side-by-side');
   body = el('div.stack', { hidden: '' }, this.above, this.journal.element, this.below);
 
-  constructor(live) {
-    this.live = live;
+  constructor(report) {
+    this.report = report;
+    this.live = report === null;
+    addEventListener('resize', drawPictures);
+    addEventListener('hashchange', () => this.report && this.follow());
   }
 
-  /** Draws the report, or the same again after a choice. The focused control keeps the focus. */
-  async render(report = this.report) {
-    this.report = report;
+  get several() {
+    return this.report.runs.length > 1;
+  }
+
+  /** Draws the report, or the same again after a choice. */
+  async render() {
+    const { report, several } = this;
     const run = await load(report.runs[this.current]);
-    const several = report.runs.length > 1;
-    const focused = document.activeElement?.dataset.key;
+    run.waiting = this.live && isWaiting(run);
     const verdict = verdictView(run, this.live);
     if (several) verdict.id = 'case-verdict';
-    this.showHeading(several ? report.runs[0] : run, several);
+    const name = several || !run.case ? report.title : `${report.title}: ${run.case}`;
+    document.title = printable(`${name} · proxyproof`);
+    fill(this.heading, el('h1', name), descriptionView(several ? report.description : run.description));
     fill(
       this.above,
-      several && [casesBanner(report.runs), casesView(report.runs, this)],
-      several && el('h2.divider', { id: 'case', tabindex: -1 }, el('span.muted', 'Case '), run.case),
+      several && [
+        casesBanner(report.runs),
+        casesView(report.runs, this),
+        el(
+          'div.heading.divider',
+          el('h2', { id: 'case', tabindex: -1 }, el('span.muted', 'Case '), el('a', { href: this.linkTo() }, run.case)),
+          run.description !== report.description && descriptionView(run.description),
+        ),
+      ],
       verdict,
       findingsView(run, this),
       routesView(run, this),
@@ -33,55 +62,71 @@ class View {
     );
     fill(this.below, rulesView(run), blindSpotsView(run));
     this.body.hidden = false;
-    const again = [...this.above.querySelectorAll('[data-key]')].find((each) => each.dataset.key === focused);
-    again?.focus({ preventScroll: true });
+    drawPictures();
     return run;
   }
 
-  showHeading(run, several) {
-    const [lead, ...rest] = (run.description ?? '').trim().split('\n');
-    const open = this.heading.querySelector('details')?.open ? '' : null;
-    const name = several || !run.case ? this.report.title : `${this.report.title}: ${run.case}`;
-    document.title = printable(`${name} · proxyproof`);
-    fill(
-      this.heading,
-      el('h1', name),
-      rest.length > 0
-        ? el('details', { open }, el('summary', lead), el('p.muted', rest.join(' ')))
-        : lead && el('p', lead),
-    );
+  /** The address of the present case, or of one of its rows. */
+  linkTo(row) {
+    const parts = { case: this.several && this.report.runs[this.current].case, entry: row?.entry.seq };
+    parts.journal = row && this.report.journal;
+    return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`;
   }
 
-  async show(report) {
-    const run = await this.render(report);
-    const notice =
-      `${counted(run.omitted, 'later entry is', 'later entries are')} left out of the list and the timeline. ` +
-      'The verdict and the routes cover them, and journal.jsonl has them all.';
-    this.journal.show(run, run.omitted > 0 && notice, false);
+  /** The case that needs attention, or else the one with something to show. */
+  get likeliestCase() {
+    const { runs } = this.report;
+    const test = runs.every((run) => run.succeeded) ? (run) => !run.verdict.passed : (run) => !run.succeeded;
+    return Math.max(0, runs.findIndex(test));
   }
 
+  /** Shows what the address names. */
+  async follow() {
+    const link = linked();
+    const named = this.report.runs.findIndex((run) => link.case && run.case === link.case);
+    if (!this.live) {
+      this.current = named < 0 ? this.likeliestCase : named;
+      this.expanded.clear();
+      const run = await this.render();
+      const notice =
+        `${counted(run.omitted, 'later entry is', 'later entries are')} left out of the list and the timeline. ` +
+        'The verdict and the routes cover them, and journal.jsonl has them all.';
+      this.journal.show(run, run.omitted > 0 && notice);
+    }
+    if (link.case && named < 0) {
+      this.journal.warn(`This report has no case ${link.case}.`);
+    } else if (link.journal && link.journal !== this.report.journal) {
+      this.journal.warn(`Entry ${link.entry} is from before the lab was reset or restarted.`);
+    } else if (link.entry) {
+      this.journal.reveal(Number(link.entry));
+    } else if (link.case && this.several) {
+      const heading = document.getElementById('case');
+      heading.scrollIntoView();
+      heading.focus({ preventScroll: true });
+    }
+  }
+
+  /** Takes a running lab's latest report. */
   async update(report) {
-    const run = await this.render(report);
-    const whole = run.entries.length === 0 || run.entries.some((row) => row.entry.seq === 1);
-    const notice = 'The routes, the timeline and the list show the latest entries. The verdict covers them all.';
-    this.journal.show(run, !whole && notice, true);
+    const before = this.report;
+    await load(report.runs[0]);
+    this.report = report;
+    const run = await this.render();
+    const notice =
+      `${counted(run.omitted, 'earlier entry is', 'earlier entries are')} left out of the list and the timeline, ` +
+      'which keep those that findings cite. The verdict and the routes cover them all.';
+    this.journal.update(run, run.omitted > 0 && notice, before?.journal === report.journal);
+    if (!before) await this.follow();
   }
 
-  async open(index) {
+  open(index) {
     this.current = index;
-    this.expanded.clear();
-    await this.show();
-    const heading = document.getElementById('case');
-    heading.scrollIntoView();
-    heading.focus({ preventScroll: true });
+    history.pushState(null, '', this.linkTo());
+    return this.follow();
   }
 
-  narrow(label, test) {
-    this.journal.narrow({ label, test });
-  }
-
-  reveal(row) {
-    this.journal.narrow(null, (rows) => rows.indexOf(row));
+  narrow(label, testFor) {
+    this.journal.narrow({ label, testFor });
   }
 
   expander(name, label) {
@@ -90,7 +135,7 @@ class View {
       this.expanded[open ? 'delete' : 'add'](name);
       this.render();
     };
-    return el('button.link', { click, 'aria-expanded': open, 'data-key': name }, open ? 'Show fewer' : label);
+    return el('button.link', { click, 'aria-expanded': open }, open ? 'Show fewer' : label);
   }
 }
 
@@ -104,19 +149,13 @@ function themeSwitch() {
 }
 
 async function start() {
-  const report = JSON.parse(document.getElementById('data').textContent);
-  const view = new View(report === null);
+  const view = new View(JSON.parse(document.getElementById('data').textContent));
   const live = view.live && new Live((latest) => view.update(latest));
   const app = document.getElementById('app');
-  // The case that needs attention, or else the one with something to show.
-  const first = (test) => Math.max(0, report.runs.findIndex(test));
-  if (report) {
-    view.current = first(report.runs.every((run) => run.succeeded) ? (run) => !run.verdict.passed : (run) => !run.succeeded);
-    await load(report.runs[view.current]);
-  }
-  fill(
-    app,
-    el('header.masthead', el('span.brand', 'proxyproof'), live && [live.state, live.pause], themeSwitch()),
+  // The plain text stays until there is something to put in its place.
+  if (!live) await load(view.report.runs[view.likeliestCase]);
+  app.replaceChildren(
+    el(live ? 'header.masthead.pinned' : 'header.masthead', el('span.brand', 'proxyproof'), live && [live.state, live.pause], themeSwitch()),
     el('main.stack', view.heading, live && live.form, view.body),
   );
   addEventListener('keydown', (event) => {
@@ -125,7 +164,7 @@ async function start() {
       view.journal.input.focus();
     }
   });
-  await (live ? live.follow() : view.show(report));
+  await (live ? live.follow() : view.follow());
   app.removeAttribute('aria-busy');
 }
 

@@ -2,7 +2,7 @@
 
 /** The ways in which a row or a route is drawn. Each has a shape of its own as well as a colour. */
 const STYLES = {
-  violation: 'breaks a rule',
+  violation: 'fails the verdict',
   proxy: 'through the proxy',
   direct: 'direct, as allowed',
   other: 'DNS and events',
@@ -42,22 +42,45 @@ function toRow([entry, known]) {
   row.route = known.target ? entry.route : undefined;
   row.violation = known.violation;
   row.style = styleOf(row);
+  row.key = `${entry.seq}-${row.at}`;
   return row;
+}
+
+function inOrder(a, b) {
+  return a.at - b.at || a.entry.seq - b.entry.seq;
 }
 
 /** Gives the run its `entries` in order of time, unpacking them on first use. */
 async function load(run) {
   if (!run.entries) {
     const pairs = run.packed ? run.rows.concat(await unpack(run.packed)) : run.rows;
-    run.entries = pairs.map(toRow).sort((a, b) => a.at - b.at || a.entry.seq - b.entry.seq);
+    run.entries = pairs.map(toRow).sort(inOrder);
     run.began = run.entries[0]?.at ?? 0;
     run.span = (run.entries.at(-1)?.at ?? 0) - run.began;
   }
   return run;
 }
 
-/** pass, fail, or reproduced for a case that failed in the way that it set out to show. */
+/** The errors that only say that something has yet to happen. */
+function isPending(finding) {
+  return ['not-seen', 'node-missing'].includes(finding.code);
+}
+
+/** Whether a running lab has had no traffic, and nothing has gone wrong since it was set up. */
+function isWaiting({ verdict, capturing }) {
+  const expected = (finding) => isPending(finding) || (finding.code === 'blind-spot' && !capturing);
+  const errors = verdict.findings.filter((finding) => finding.severity === 'error');
+  return verdict.attempts.proxy + verdict.attempts.direct === 0 && errors.every(expected);
+}
+
+/** Names a finding from one verdict to the next, although its place and its counts change. */
+function findingKey({ code, host, rule, entries }) {
+  return `${code} ${host} ${rule} ${entries[0]}`;
+}
+
+/** pass, fail, waiting, or reproduced for a case that failed in the way that it set out to show. */
 function toneOf(run) {
+  if (run.waiting) return 'waiting';
   if (!run.succeeded) return 'fail';
   return run.verdict.passed ? 'pass' : 'reproduced';
 }

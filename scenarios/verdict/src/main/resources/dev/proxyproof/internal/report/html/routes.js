@@ -46,7 +46,7 @@ function wire(line, y, { workload, proxy, centre, width }) {
   );
 }
 
-function draw(canvas, lanes, hasProxy, width) {
+function drawing(lanes, hasProxy, width) {
   const roomy = width >= 300;
   const yOf = (index) => (index + 0.5) * LANE;
   const middle = lanes.flatMap((line, index) => (line?.route === 'direct' ? [] : [yOf(index)]));
@@ -56,9 +56,9 @@ function draw(canvas, lanes, hasProxy, width) {
   const proxy = { left: proxyLeft, right: proxyLeft + (roomy ? 88 : 40) };
   const used = !lanes.includes(null);
   const trunk = { d: `M${workload.right} ${centre}H${proxy.left}` };
-  canvas.classList.toggle('tight', !roomy);
-  fill(
-    canvas,
+  return svg(
+    roomy ? 'svg' : 'svg.tight',
+    { height: lanes.length * LANE, 'aria-hidden': true },
     used && svg('g.wire.proxy', svg('path.line', trunk)),
     lanes.map((line, index) => line && wire(line, yOf(index), { workload, proxy, centre, width })),
     station('workload', workload, centre, 'source'),
@@ -88,20 +88,20 @@ function hostView(line, choose) {
 /** The hosts are real text beside the drawing, so the drawing needs no description of its own. */
 function picture(run, count, choose) {
   const lanes = arrange(leading(run.routes, count));
-  const canvas = svg('svg', { height: lanes.length * LANE, 'aria-hidden': true });
-  const frame = el('div.drawing', canvas);
-  const observer = new ResizeObserver(() =>
-    frame.isConnected ? draw(canvas, lanes, run.proxy, frame.clientWidth) : observer.disconnect(),
-  );
-  observer.observe(frame);
+  const frame = el('div.drawing', { draw: ({ target }) => fill(target, drawing(lanes, run.proxy, target.clientWidth)) });
   const idle = el('div.host.idle', run.proxy ? 'nothing came to the proxy' : 'there is no proxy');
   return el('div.picture', frame, el('div.hosts', lanes.map((line) => (line ? hostView(line, choose) : idle))));
+}
+
+/** Draws every picture at its present width. */
+function drawPictures() {
+  document.querySelectorAll('.drawing').forEach((frame) => frame.dispatchEvent(new Event('draw')));
 }
 
 function routesView(run, view) {
   const count = view.expanded.has('routes') ? MOST_LANES : FIRST_LANES;
   const choose = (line) =>
-    view.narrow(`${line.target}, ${line.route}`, (row) => laneKey({ ...row.known, route: row.route }) === laneKey(line));
+    view.narrow(`${line.target}, ${line.route}`, () => (row) => laneKey({ ...row.known, route: row.route }) === laneKey(line));
   const total = run.routes.length;
   const key = (style, route) =>
     el(

@@ -37,7 +37,7 @@ function timelineView(run, view) {
     const title = `${first.what}${count > 1 ? ` and ${number(count - 1)} more` : ''}`;
     return [
       el(`i.span.${style}`, { style: { left, width } }),
-      el(`i.mark.${style}`, { style: { left }, title, click: () => view.reveal(first) }),
+      el(`i.mark.${style}`, { style: { left }, title, click: () => view.journal.reveal(first.entry.seq) }),
     ];
   };
   const grid = () => ticks(span).map((at) => el('i.rule', { style: { left: percent(at) } }));

@@ -13,6 +13,9 @@ function banner(tone, word, summary, notes) {
 }
 
 function verdictView(run, live) {
+  if (run.waiting) {
+    return banner('waiting', 'WAITING', 'No traffic has reached this lab yet.', [['Placement', run.verdict.placement]]);
+  }
   const began = new Date(run.began).toISOString().slice(0, 19).replace('T', ' ');
   const timed = !live && run.entries.length > 0;
   return banner(toneOf(run), live ? `${run.word} so far` : run.word, run.summary, [
@@ -22,52 +25,60 @@ function verdictView(run, live) {
   ]);
 }
 
-function findingView(finding, index, view) {
-  const cited = new Set(finding.entries);
-  // Journals that are judged together repeat each other's numbers, so the host must fit too.
-  const cites = ({ entry }) => cited.has(entry.seq) && (!finding.host || entry.host === finding.host);
-  const show = () => view.narrow(`this ${finding.code} finding`, cites);
-  const which = finding.count > cited.size ? 'the first ' : '';
+function findingView(finding, listed, placement, view) {
+  const key = findingKey(finding);
+  const show = () => view.narrow(`this ${finding.code} finding`, (run) => citedBy(run, key));
+  // All of a sandbox's processes have one address.
+  const clients = placement === 'sandbox' ? null : finding.clients;
+  const which = finding.count > listed ? 'the first ' : '';
   return el(
     `article.card.finding.${finding.severity}`,
+    { 'data-key': key },
     el(
       'header',
       el(`span.tag.${finding.severity}`, finding.severity !== 'error' && `${finding.severity}: `, finding.code),
       el('h3', finding.message),
-      cited.size > 0 &&
-        el(
-          'button.link',
-          { click: show, 'data-key': `finding ${index}` },
-          `Show ${which}${counted(cited.size, 'entry', 'entries')}`,
-        ),
+      listed > 0 && el('button.link', { click: show }, `Show ${which}${counted(listed, 'entry', 'entries')}`),
     ),
     facts([
       ['Expected', finding.expected],
       ['From', finding.from && el('code', finding.from)],
+      ['Clients', clients && el('code', clients.join(', '))],
       ['Remedy', finding.remedy && el('span.remedy', finding.remedy)],
     ]),
   );
 }
 
+/** A test for the rows of one finding, or null when the verdict no longer has it. */
+function citedBy(run, key) {
+  const indexes = run.verdict.findings.flatMap((finding, index) => (findingKey(finding) === key ? [index] : []));
+  return indexes.length === 0 ? null : (row) => indexes.some((index) => row.known.findings?.includes(index));
+}
+
 function findingsView(run, view) {
-  const all = run.verdict.findings;
+  const all = run.verdict.findings.filter((finding) => !(run.waiting && isPending(finding)));
+  const listed = Map.groupBy(
+    run.entries.flatMap((row) => row.known.findings ?? []),
+    (index) => run.verdict.findings[index],
+  );
   const shown = view.expanded.has('findings') ? all : all.slice(0, FIRST_FINDINGS);
   return (
     all.length > 0 &&
     el(
       'section',
       { id: 'findings', 'aria-label': 'Findings' },
-      shown.map((finding, index) => findingView(finding, index, view)),
+      shown.map((finding) => findingView(finding, listed.get(finding)?.length ?? 0, run.verdict.placement, view)),
       all.length > FIRST_FINDINGS && view.expander('findings', `Show all ${number(all.length)} findings`),
     )
   );
 }
 
 function rulesView(run) {
+  const unmet = () => (run.waiting ? badge('waiting', 'waiting') : badge('fail', 'failed'));
   const ruleRow = ({ rule, passed, satisfiedBy }) =>
     el(
       'tr',
-      el('td', badge(passed ? 'pass' : 'fail', passed ? 'held' : 'failed')),
+      el('td', passed ? badge('pass', 'held') : unmet()),
       el('td', el('code', rule)),
       el('td.muted', satisfiedBy > 0 ? counted(satisfiedBy, 'fetch', 'fetches') : ''),
     );
