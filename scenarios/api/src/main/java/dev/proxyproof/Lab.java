@@ -5,6 +5,7 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.embed.ApiAccess;
 import dev.proxyproof.internal.embed.CaptureScope;
 import dev.proxyproof.internal.embed.EmbeddedLab;
+import dev.proxyproof.internal.embed.ScenarioEdits;
 import dev.proxyproof.internal.embed.ScenarioLayers;
 import dev.proxyproof.internal.embed.Snapshot;
 import dev.proxyproof.internal.engine.Preload;
@@ -27,8 +28,9 @@ import org.jspecify.annotations.Nullable;
  * {@code @ProxyLab} passes one to each test. Elsewhere, start one with {@link #builder} and close
  * it. {@link LabAssertions} asserts on its traffic.
  *
- * <p>It is safe for use by several threads. A bad scenario or pattern is an {@link
- * IllegalArgumentException}, and a machine that cannot run it an {@link IllegalStateException}.
+ * <p>It is safe for use by several threads. A bad scenario or pattern is a {@link
+ * dev.proxyproof.error.BadInputException}, and a machine that cannot run it an {@link
+ * IllegalStateException}.
  */
 public final class Lab implements Observed, AutoCloseable {
   private static @Nullable Lab shared;
@@ -290,6 +292,49 @@ public final class Lab implements Observed, AutoCloseable {
     }
 
     /**
+     * Serves a reply at a URL, over both http and https, in place of any page there.
+     *
+     * @param url such as {@code https://mirror.corp.test/agent.tgz}; its path may be a glob
+     * @param reply its status, headers and body
+     * @return this
+     */
+    public Builder page(String url, Reply reply) {
+      return with(ScenarioEdits.page(layers, url, reply.keys()));
+    }
+
+    /**
+     * Lets a server of your own answer for a host, by either route: {@code forward}.
+     *
+     * @param host such as {@code api.example.com} or {@code db.corp.test:5432}
+     * @param url the server's, with the scheme {@code http}, {@code https} or {@code tcp}
+     * @return this
+     */
+    public Builder forward(String host, String url) {
+      return with(layers.set(List.of("web", host), Map.of("forward", url), "forward(...)"));
+    }
+
+    /**
+     * Sets the instance's user data: {@code cloud.userData}.
+     *
+     * @param text served as it is
+     * @return this
+     */
+    public Builder userData(String text) {
+      return set("cloud.userData", Map.of("text", text));
+    }
+
+    /**
+     * Adds one to the scenario's faults. Of those that match a request and are not used up, the
+     * first strikes.
+     *
+     * @param fault what fails, where and how often
+     * @return this
+     */
+    public Builder fault(NetworkFault fault) {
+      return with(layers.append("faults", List.of(fault.keys()), "fault(...)"));
+    }
+
+    /**
      * Makes the proxy demand Basic credentials: {@code proxy.auth}.
      *
      * @param user the user name
@@ -341,6 +386,17 @@ public final class Lab implements Observed, AutoCloseable {
     }
 
     /**
+     * Says that these hosts go direct: they are {@linkplain #reachable reachable}, they join the
+     * no-proxy list, and a request for them through the proxy is an error. No fetch is demanded.
+     *
+     * @param hosts a host pattern; the JDK's clients ignore a range in the no-proxy list
+     * @return this
+     */
+    public Builder direct(String hosts) {
+      return with(ScenarioEdits.direct(layers, hosts));
+    }
+
+    /**
      * Replaces the no-proxy list, whose default is loopback and metadata: {@code run.noProxy}. A
      * captured JVM gets it as {@code http.nonProxyHosts}.
      *
@@ -360,6 +416,16 @@ public final class Lab implements Observed, AutoCloseable {
      */
     public Builder expect(String hosts, Route route) {
       return add("expect", Map.of("host", hosts, "route", route));
+    }
+
+    /**
+     * Adds a rule to {@code expect}.
+     *
+     * @param rule such as {@code RouteRule.viaProxy("example.com").withPath("/a").optional()}
+     * @return this
+     */
+    public Builder expect(RouteRule rule) {
+      return add("expect", rule.keys());
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.proxyproof;
 
 import dev.proxyproof.internal.embed.Claim;
+import dev.proxyproof.internal.embed.ForbiddenRequest;
 import dev.proxyproof.internal.embed.LabFailure;
 import dev.proxyproof.internal.embed.Snapshot;
 import dev.proxyproof.internal.net.HostPattern;
@@ -111,6 +112,21 @@ public final class LabAssertions {
     if (silence && subject instanceof Lab lab) {
       lab.expectSilence();
     }
+    return this;
+  }
+
+  /**
+   * Asserts that no request had this method and path, by any route and with any outcome. An attempt
+   * that the lab could not read, such as a blocked connection, may have been one, and fails it too.
+   * Otherwise it is like {@link #neverContacted}.
+   *
+   * @param method such as {@code DELETE}, or {@code *} for any
+   * @param hosts a host pattern
+   * @param path exact or a glob, without the query; {@code *} for any
+   * @return this
+   */
+  public LabAssertions neverRequested(String method, String hosts, String path) {
+    watch(ForbiddenRequest.of(method, hosts, path)::findings);
     return this;
   }
 

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.document.Documents;
+import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.embed.ApiAccess;
 import dev.proxyproof.journal.Route;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -50,6 +52,45 @@ class LabBuilderTest {
         row(
             "expect: [{host: a.test, route: direct}, {host: '*', route: none}]",
             b -> b.expect("a.test", Route.DIRECT).expectNoContact("*")),
+        row(
+            "web: {a.test: {/x: {status: 201, headers: {ETag: e}, base64: AP8=}}}",
+            b ->
+                b.page("https://a.test/x", Reply.ok("old").withHeader("Old", "1"))
+                    .page(
+                        "https://a.test/x",
+                        Reply.status(201).withHeader("ETag", "e").withBody(new byte[] {0, -1}))),
+        row(
+            "web: {a.test: {forward: 'http://127.0.0.1:81'}}",
+            b -> b.forward("a.test", "http://127.0.0.1:81")),
+        row("cloud: {userData: {text: '${x}'}}", b -> b.userData("${x}")),
+        row(
+            "faults: [{reset: true, host: a.test, path: /a, method: PUT, after: 1, times: 2},"
+                + " {delay: 2s}, {hang: true}, {down: true},"
+                + " {respond: {status: 503, headers: {}, base64: ''}}]",
+            b ->
+                b.fault(
+                        NetworkFault.reset()
+                            .on("a.test")
+                            .withPath("/a")
+                            .withMethod("PUT")
+                            .after(1)
+                            .times(2))
+                    .fault(NetworkFault.delay(Duration.ofSeconds(2)))
+                    .fault(NetworkFault.hang())
+                    .fault(NetworkFault.proxyDown())
+                    .fault(NetworkFault.respond(Reply.status(503)))),
+        row(
+            "expect: [{host: a.test, route: none, path: /a}, {host: b.test, route: direct, optional: true},"
+                + " {host: a.test, route: proxy, method: PUT, status: 404}]",
+            b ->
+                b.expect(RouteRule.never("a.test").withPath("/a"))
+                    .expect(RouteRule.directly("b.test").optional())
+                    .expect(RouteRule.viaProxy("a.test").withMethod("PUT").withStatus(404))),
+        row(
+            "{network: {reachable: ['*.corp.test:5432', 10.0.0.0/8]},"
+                + " expect: [{host: '*.corp.test:5432', route: direct, optional: true}, {host: 10.0.0.0/8, route: direct, optional: true}],"
+                + " run: {noProxy: [a.test, '*.corp.test', .corp.test, 10.0.0.0/8]}}",
+            b -> b.direct("*.corp.test:5432").direct("10.0.0.0/8").noProxy("a.test")),
         row("allowBlindSpots: true", Lab.Builder::allowBlindSpots),
         row("web: {a.test: {/x: {text: hello}}}", b -> b.page("https://a.test/x", "hello")),
         row("cloud: {region: eu-west-1}", b -> b.set("cloud.region", "eu-west-1")));
@@ -58,8 +99,11 @@ class LabBuilderTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("shorthands")
   void aShorthandEqualsItsYaml(String yaml, UnaryOperator<Lab.Builder> calls) {
-    assertThat(keys(calls.apply(Lab.builder())))
-        .isEqualTo(((Node.Mapping) Documents.parse(yaml, SourceLocation.named("test"))).plain());
+    // Through JSON, where an int and a long are the same.
+    String json = Json.write(keys(calls.apply(Lab.builder())));
+
+    assertThat(Documents.parse(json, SourceLocation.named("calls")).plain())
+        .isEqualTo(Documents.parse(yaml, SourceLocation.named("test")).plain());
   }
 
   @Test

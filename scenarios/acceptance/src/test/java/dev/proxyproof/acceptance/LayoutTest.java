@@ -60,7 +60,7 @@ class LayoutTest {
               "proxy/core",
               List.of(),
               internal("base binding document http journal net policy tls")
-                  .or(resideInAPackage("dev.proxyproof.journal"))),
+                  .or(resideInAnyPackage("dev.proxyproof.error", "dev.proxyproof.journal"))),
           new JarModule("proxy/engine", List.of("core"), internal("engine")),
           new JarModule("simulator", List.of("core"), internal("simulator")),
           new JarModule(
@@ -78,7 +78,9 @@ class LayoutTest {
               List.of("lab"),
               internal("embed").or(resideInAPackage("dev.proxyproof"))),
           new JarModule(
-              "scenarios/junit", List.of("api"), resideInAPackage("dev.proxyproof.junit")),
+              "scenarios/junit",
+              List.of("api"),
+              internal("junit").or(resideInAPackage("dev.proxyproof.junit"))),
           new JarModule(
               "scenarios/testcontainers",
               List.of("api"),

@@ -1,12 +1,13 @@
 package dev.proxyproof.internal.base;
 
+import dev.proxyproof.error.BadInputException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A mistake in what the user gave. The message has the place, the cause and the next step. */
-public final class BadInput extends IllegalArgumentException {
+public final class BadInput extends BadInputException {
   private static final long serialVersionUID = 1;
 
   private final transient @Nullable SourceLocation place;

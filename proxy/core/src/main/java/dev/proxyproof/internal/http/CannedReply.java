@@ -15,6 +15,10 @@ public record CannedReply(
     @Key(value = "The body.", inline = true) @Nullable Content content) {
 
   public CannedReply {
+    check(status, headers);
+  }
+
+  public static void check(int status, Map<String, String> headers) {
     if (status < 200 || status > 599) {
       throw BadInput.under("status", "a status is a number from 200 to 599");
     }

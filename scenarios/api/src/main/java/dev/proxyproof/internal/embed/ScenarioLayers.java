@@ -7,7 +7,6 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.TextFiles;
 import dev.proxyproof.internal.document.Documents;
 import dev.proxyproof.internal.document.Node;
-import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +31,9 @@ public record ScenarioLayers(
     @Nullable ScenarioFile file, @Nullable String caseName, List<UnaryOperator<Node>> steps) {
   public static final ScenarioLayers EMPTY = new ScenarioLayers(null, null, List.of());
 
+  /** A step that is taken after all the others, wherever it stands. */
+  interface FinalStep extends UnaryOperator<Node> {}
+
   public ScenarioLayers withFile(ScenarioFile value) {
     return new ScenarioLayers(value, caseName, steps);
   }
@@ -45,15 +48,7 @@ public record ScenarioLayers(
   }
 
   public ScenarioLayers withPage(String url, String text) {
-    if (!url.matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
-      throw new BadInput(
-          "page(...) takes a URL without a query or credentials, such as https://example.com/a");
-    }
-    ServerUrl parsed = ServerUrl.parse(url);
-    String site = parsed.endpoint().authority(parsed.scheme());
-    String path =
-        parsed.path().isEmpty() || url.endsWith("/") ? parsed.path() + "/" : parsed.path();
-    return set(List.of("web", site, path), Map.of("text", text), "page(...)");
+    return set(ScenarioEdits.pageKeys(url), Map.of("text", text), "page(...)");
   }
 
   /** Sets the value under these keys. Maps merge, and everything else replaces. */
@@ -111,7 +106,8 @@ public record ScenarioLayers(
   /** The steps as one overlay for this document. */
   Node overlay(Node document) {
     Node all = Node.of(Map.of(), document.place());
-    for (UnaryOperator<Node> step : steps) {
+    for (UnaryOperator<Node> step :
+        steps.stream().sorted(Comparator.comparing(FinalStep.class::isInstance)).toList()) {
       all = all.overlay(step.apply(document.overlay(all)));
     }
     return all;

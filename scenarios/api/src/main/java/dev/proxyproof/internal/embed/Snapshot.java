@@ -1,8 +1,12 @@
 package dev.proxyproof.internal.embed;
 
+import dev.proxyproof.internal.base.CannotRun;
+import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.fetches.FetchJoiner;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.report.html.HtmlReport;
+import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.internal.scenario.Scenario;
@@ -10,6 +14,9 @@ import dev.proxyproof.internal.verdict.Evaluator;
 import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.journal.Route;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -39,6 +46,21 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
 
   public Verdict verdict() {
     return Evaluator.of(scenario, entries).verdictSoFar();
+  }
+
+  /** Writes {@code report.html} into the folder, and gives its path. */
+  public Path writeReport(Path folder, String title) {
+    String caseName = entries.get(0) instanceof Entry.Start start ? start.caseName() : null;
+    Definition definition =
+        new Definition("".equals(caseName) ? null : caseName, Node.object(), scenario, false);
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw CannotRun.unwritable(folder, e);
+    }
+    HtmlReport.write(
+        folder, title, List.of(new HtmlReport.Run(definition, verdict(), entries::forEach)));
+    return folder.resolve("report.html");
   }
 
   /** Each request, tunnel and bare connection, once. */

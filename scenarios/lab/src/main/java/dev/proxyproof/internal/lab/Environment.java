@@ -46,10 +46,14 @@ public final class Environment {
     return run.command().stream().map(this::expand).toList();
   }
 
-  /** {@code run.noProxy} or its default. */
   List<String> noProxy() {
-    if (run.noProxy() != null) {
-      return run.noProxy().stream().map(this::expand).toList();
+    return noProxy(scenario).stream().map(this::expand).toList();
+  }
+
+  /** {@code run.noProxy} or its default, with any placeholders still in it. */
+  public static List<String> noProxy(Scenario scenario) {
+    if (scenario.run().noProxy() != null) {
+      return scenario.run().noProxy();
     }
     List<String> hosts = new ArrayList<>(LOOPBACK);
     hosts.addAll(scenario.cloud().metadataHosts());

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's own proxy, CA and cloud settings, which would make a run depend on the machine. */
-final class InheritedSettings {
+public final class InheritedSettings {
   private static final Pattern VARIABLE =
       Pattern.compile(
           "(?i)(.*_)?(https?|ftps?|all|no|socks5?|wss?|grpc|rsync|auto)_?proxy"
@@ -37,7 +37,7 @@ final class InheritedSettings {
 
   private InheritedSettings() {}
 
-  static void dropFrom(Map<String, String> variables) {
+  public static void dropFrom(Map<String, String> variables) {
     variables
         .keySet()
         .removeIf(
