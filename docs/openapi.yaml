@@ -246,6 +246,25 @@ paths:
                   keys: {type: array, items: {type: string}}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/presigned/{bucket}/{key}:
+    parameters:
+      - $ref: "#/components/parameters/bucket"
+      - $ref: "#/components/parameters/key"
+    get:
+      operationId: presignObject
+      summary: A signed URL under S3's real name that reads the object.
+      responses:
+        "200":
+          description: The URL.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [url]
+                properties:
+                  url: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+
   /v1/objects/{bucket}/{key}:
     parameters:
       - $ref: "#/components/parameters/bucket"

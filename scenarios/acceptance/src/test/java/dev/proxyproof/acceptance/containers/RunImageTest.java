@@ -1,5 +1,6 @@
 package dev.proxyproof.acceptance.containers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.acceptance.Run;
@@ -95,6 +96,45 @@ class RunImageTest {
         .containsExactlyInAnyOrder("bypass mirror.corp.test", "workload-failed");
     assertThat(run.inCase("stuck").errors()).isEmpty();
     assertThat(run.inCase("site").errors()).isEmpty();
+  }
+
+  @Test
+  void theProxysPasswordIsOnNoCommandLineAndStillArrives() throws Exception {
+    Path spy = Files.createDirectory(dir.resolve("bin")).resolve("docker");
+    Files.writeString(
+        spy, "#!/bin/sh\necho \"$*\" >>\"$0.log\"\nPATH=${PATH#*:} exec docker \"$@\"\n");
+    assertThat(spy.toFile().setExecutable(true)).isTrue();
+    Files.writeString(
+        dir.resolve("config.json"),
+        "{\"proxies\": {\"default\": {\"httpsProxy\": \"http://own.test:1\"}}}");
+    Files.writeString(
+        dir.resolve("scenario.yaml"),
+        """
+        proxy: {auth: {user: ci, password: swordfish}}
+        run:
+          image: proxyproof-test/clients
+          command: [env]
+          noProxy: [a.test]
+          env: {HOME: "${proxy.url}", LINES: "one\\n${proxy.url}"}
+        expect: [{host: "*", route: none}]
+        """);
+
+    String variables =
+        Command.proxyproof("run", "scenario.yaml")
+            .env("PATH", spy.getParent() + ":" + System.getenv("PATH"))
+            .env("DOCKER_CONFIG", dir.toString())
+            .in(dir)
+            .output();
+
+    String url = "http://ci:swordfish@proxy.lab.test:3128";
+    assertThat(variables.lines())
+        .contains("https_proxy=" + url, "HTTPS_PROXY=" + url, "HOME=" + url, "NO_PROXY=a.test")
+        .containsSequence("LINES=one", url)
+        .noneMatch(line -> line.contains("own.test"));
+    assertThat(dir.resolve("bin/docker.log"))
+        .content(UTF_8)
+        .contains("proxyproof-workload-")
+        .doesNotContain("swordfish");
   }
 
   @Test

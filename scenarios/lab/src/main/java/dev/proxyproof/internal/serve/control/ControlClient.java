@@ -14,6 +14,7 @@ import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.net.Urls;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +24,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -140,11 +142,60 @@ public final class ControlClient {
 
   /** Goes back to the scenario that the lab started with, and begins a new journal. */
   public void reset() {
-    json("POST", "/v1/reset", Map.of());
+    reset(Map.of());
+  }
+
+  /** The same, with these keys laid over that scenario. */
+  public void reset(@Nullable Object keys) {
+    json("POST", "/v1/reset", keys);
+  }
+
+  /** Lays keys over the running scenario. */
+  public void update(@Nullable Object keys) {
+    json("POST", "/v1/scenario", keys);
+  }
+
+  /** The number of the journal's latest entry. Clients may have sent more. */
+  public long lastSeq() {
+    return Long.parseLong(text(health(), "last"));
+  }
+
+  public void putObject(String bucket, String key, InputStream content) {
+    bytes(call("PUT", object("objects", bucket, key), content));
+  }
+
+  /** Null when there is no such object. */
+  public byte @Nullable [] getObject(String bucket, String key) {
+    return unlessMissing("GET", bucket, key);
+  }
+
+  public void deleteObject(String bucket, String key) {
+    unlessMissing("DELETE", bucket, key);
+  }
+
+  public List<String> objectKeys(String bucket) {
+    return json("GET", "/v1/objects/" + Urls.encode(bucket), null).texts("keys");
+  }
+
+  public String presign(String bucket, String key) {
+    return text(json("GET", object("presigned", bucket, key), null), "url");
+  }
+
+  private byte @Nullable [] unlessMissing(String method, String bucket, String key) {
+    HttpURLConnection response = send(method, object("objects", bucket, key), null);
+    return status(response) == 404 ? null : bytes(requireSuccess(response));
+  }
+
+  private static String object(String operation, String bucket, String key) {
+    if (bucket.isEmpty() || key.isEmpty()) {
+      throw new BadInput("an object needs a bucket and a key; neither may be empty");
+    }
+    return "/v1/" + operation + "/" + Urls.encode(bucket) + "/" + Urls.encode(key);
   }
 
   private Node json(String method, String path, @Nullable Object body) {
-    byte[] sent = body == null ? null : Json.write(body).getBytes(UTF_8);
+    InputStream sent =
+        body == null ? null : new ByteArrayInputStream(Json.write(body).getBytes(UTF_8));
     return parse(bytes(call(method, path, sent)));
   }
 
@@ -163,7 +214,7 @@ public final class ControlClient {
     throw notALab();
   }
 
-  private HttpURLConnection call(String method, String path, byte @Nullable [] body) {
+  private HttpURLConnection call(String method, String path, @Nullable InputStream body) {
     return requireSuccess(send(method, path, body));
   }
 
@@ -185,7 +236,11 @@ public final class ControlClient {
     throw status < 500 ? new BadInput(error) : new CannotRun(error);
   }
 
-  private HttpURLConnection send(String method, String path, byte @Nullable [] body) {
+  private HttpURLConnection send(String method, String path, @Nullable InputStream body) {
+    if (token == null && local && body != null) {
+      // A body can be sent only once, so the token is looked up first.
+      ca();
+    }
     HttpURLConnection response = onLabThread(() -> open(method, path, body));
     if (token == null && local && status(response) == 401) {
       token = Token.find(response.getHeaderField("WWW-Authenticate"));
@@ -194,7 +249,7 @@ public final class ControlClient {
     return response;
   }
 
-  private HttpURLConnection open(String method, String path, byte @Nullable [] body)
+  private HttpURLConnection open(String method, String path, @Nullable InputStream body)
       throws IOException {
     HttpURLConnection connection =
         (HttpURLConnection) URI.create(base + path).toURL().openConnection(Proxy.NO_PROXY);
@@ -208,8 +263,12 @@ public final class ControlClient {
     }
     if (body != null) {
       connection.setDoOutput(true);
+      // An object may be of any size. In this mode the JDK hides the answer to a wrong token.
+      if (method.equals("PUT")) {
+        connection.setChunkedStreamingMode(0);
+      }
       try (OutputStream out = connection.getOutputStream()) {
-        out.write(body);
+        body.transferTo(out);
       }
     }
     if (connection.getResponseCode() < 0) {

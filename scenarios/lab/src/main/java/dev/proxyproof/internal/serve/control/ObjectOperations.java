@@ -21,7 +21,8 @@ final class ObjectOperations {
         new Operation("GET", "/v1/objects/{bucket}", this::list),
         new Operation("GET", OBJECT, this::get),
         new Operation("PUT", OBJECT, this::put),
-        new Operation("DELETE", OBJECT, this::delete));
+        new Operation("DELETE", OBJECT, this::delete),
+        new Operation("GET", "/v1/presigned/{bucket}/{key}", this::presign));
   }
 
   private void list(ControlRequest call) throws IOException {
@@ -54,6 +55,10 @@ final class ObjectOperations {
       throw missing();
     }
     call.noContent();
+  }
+
+  private void presign(ControlRequest call) throws IOException {
+    call.json(Map.of("url", s3().presign(call.segment("bucket"), call.segment("key"))));
   }
 
   private static ControlError missing() {

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.workload.image;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
+import dev.proxyproof.internal.base.LazyFolder;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.lab.Workload;
 import java.time.Duration;
@@ -68,25 +69,20 @@ public final class ImageWorkload implements Workload {
             remote.lab);
     // A packet socket would write to the interface behind the capture rules' back.
     create.command().addAll(List.of("--network=container:" + remote.lab, "--cap-drop=NET_RAW"));
-    for (String variable :
-        LabContainer.variables(
-            remote.definition.scenario(), environment, remote.docker.variables(image), List.of())) {
-      create.command().add("--env=" + variable);
-      // Or docker would give a bare name the value that it has here.
-      if (!variable.contains("=")) {
-        create.environment().remove(variable);
-      }
-    }
     LabContainer.systemBundles(remote.definition.scenario(), this::sharedVolume)
         .forEach(
             (target, source) ->
                 create
                     .command()
                     .add("--mount=type=bind,readonly,source=" + source + ",target=" + target));
-    create.command().addAll(List.of("--", image));
-    create.command().addAll(environment.texts("command"));
-    remote.created.push(workload);
-    try {
+    List<String> variables =
+        LabContainer.variables(
+            remote.definition.scenario(), environment, remote.docker.variables(image), List.of());
+    try (LazyFolder folder = LazyFolder.temporary()) {
+      CreateVariables.add(create, variables, folder);
+      create.command().addAll(List.of("--", image));
+      create.command().addAll(environment.texts("command"));
+      remote.created.push(workload);
       Docker.run(create);
     } catch (Docker.Refused e) {
       throw unstartable(e.output);

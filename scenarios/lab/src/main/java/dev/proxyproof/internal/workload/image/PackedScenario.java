@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.LazyFolder;
+import dev.proxyproof.internal.base.TextFiles;
 import dev.proxyproof.internal.binding.Binder;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
@@ -14,17 +15,27 @@ import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary folder with a scenario and every file that it names, to be copied to a lab. */
+/**
+ * A temporary folder with a scenario and every file and folder that it names, to be copied to a
+ * lab.
+ */
 public final class PackedScenario implements AutoCloseable {
   /** Where the folder goes in the lab's container. */
   public static final String DESTINATION = "/scenario";
@@ -41,8 +52,8 @@ public final class PackedScenario implements AutoCloseable {
     PackedScenario packed = new PackedScenario();
     try {
       Binder.forEachPath(definition.source(), Scenario.class, packed::include);
-      byte[] document = Json.write(packed.portable(definition.source())).getBytes(UTF_8);
-      packed.add(DOCUMENT, new ByteArrayInputStream(document));
+      byte[] document = Json.write(plain(definition.source(), packed::copied)).getBytes(UTF_8);
+      packed.add(packed.folder().resolve(DOCUMENT), new ByteArrayInputStream(document));
       return packed;
     } catch (RuntimeException e) {
       packed.close();
@@ -59,50 +70,117 @@ public final class PackedScenario implements AutoCloseable {
     newPaths.put(path, copies.computeIfAbsent(path.place().resolve(path.text()), this::copy));
   }
 
-  /** The document with each path replaced by that of its copy. */
-  private @Nullable Object portable(Node node) {
+  /**
+   * Keys for a running lab, which takes no files: each one's content goes in its place.
+   *
+   * @param changed the scenario that the keys were laid over last
+   */
+  public static @Nullable Object inlined(Node keys, Definition changed) {
+    Set<Node> paths = Collections.newSetFromMap(new IdentityHashMap<>());
+    Binder.forEachPath(changed.source(), Scenario.class, paths::add);
+    return plain(keys, (key, node) -> paths.contains(node) ? content(key, node) : null);
+  }
+
+  private static Map.Entry<String, String> content(String key, Node path) {
+    Path file = path.place().resolve(path.text());
+    return switch (key) {
+      case "template" -> Map.entry("templateText", TextFiles.read(file, file.toString()));
+      case "file" ->
+          Map.entry(
+              "base64",
+              Base64.getEncoder()
+                  .encodeToString(TextFiles.bytes(file, file.toString(), TextFiles.MAX_BYTES)));
+      default ->
+          throw new BadInput(
+              path.place(),
+              "a lab in a container takes this file or folder only as it starts; give it to withScenario");
+    };
+  }
+
+  /** What takes the place of a value and its key, or null to keep them. */
+  private interface Replacement {
+    Map.@Nullable Entry<String, String> of(String key, Node value);
+  }
+
+  private static @Nullable Object plain(Node node, Replacement replacement) {
     if (node instanceof Node.Mapping mapping) {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
-      mapping.values().forEach((key, value) -> values.put(key, portable(value)));
+      mapping
+          .values()
+          .forEach(
+              (key, value) -> {
+                Map.Entry<String, String> other = replacement.of(key, value);
+                values.put(
+                    other == null ? key : other.getKey(),
+                    other == null ? plain(value, replacement) : other.getValue());
+              });
       return values;
     }
     if (node instanceof Node.Sequence sequence) {
-      return sequence.items().stream().map(this::portable).toList();
-    }
-    if (newPaths.containsKey(node)) {
-      return newPaths.get(node);
+      List<@Nullable Object> items = new ArrayList<>();
+      for (Node item : sequence.items()) {
+        Map.Entry<String, String> other = replacement.of("", item);
+        items.add(other == null ? plain(item, replacement) : other.getValue());
+      }
+      return items;
     }
     String text = node.text();
     // A password of 007 or a version of 2.10 must arrive as it was written.
     return node.isNull() || String.valueOf(node.plain()).equals(text) ? node.plain() : text;
   }
 
-  /** The copy keeps its name, which messages quote, and whether it is a program. */
-  private String copy(Path file) {
-    String name = copies.size() + "/" + file.getFileName();
-    try (InputStream content = Files.newInputStream(file)) {
-      add(name, content).setExecutable(Files.isExecutable(file), false);
+  private Map.@Nullable Entry<String, String> copied(String key, Node value) {
+    String copy = newPaths.get(value);
+    return copy == null ? null : Map.entry(key, copy);
+  }
+
+  /** The copy keeps its name, which messages quote. */
+  private String copy(Path source) {
+    String name = copies.size() + "/" + source.toAbsolutePath().normalize().getFileName();
+    try (Stream<Path> files = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
+      Path root = source.toRealPath();
+      for (Path file : (Iterable<Path>) files::iterator) {
+        Path copy = folder().resolve(name).resolve(source.relativize(file));
+        // A link that leads out of a folder is not served, so what it names must not travel.
+        if (!Files.exists(file) || !file.toRealPath().startsWith(root)) {
+          continue;
+        }
+        if (Files.isDirectory(file)) {
+          addFolder(copy);
+        } else if (Files.isRegularFile(file)) {
+          try (InputStream content = Files.newInputStream(file)) {
+            add(copy, content).setExecutable(Files.isExecutable(file), false);
+          }
+        }
+      }
       return name;
-    } catch (IOException e) {
-      throw new BadInput("cannot read " + file + " any more (" + e + "); put it back");
+    } catch (IOException | UncheckedIOException e) {
+      throw new BadInput("cannot copy " + source + " to the lab (" + e + "); make it readable");
     }
   }
 
-  private File add(String name, InputStream content) {
-    Path file = folder().resolve(name);
+  private File add(Path file, InputStream content) {
+    addFolder(Objects.requireNonNull(file.getParent()));
     try {
-      Files.createDirectories(Objects.requireNonNull(file.getParent()));
       Files.copy(content, file);
     } catch (IOException e) {
       throw CannotRun.unwritable(file, e);
     }
     File added = file.toFile();
     added.setReadable(true, false);
-    for (File parent : List.of(added.getParentFile(), folder().toFile())) {
-      parent.setReadable(true, false);
-      parent.setExecutable(true, false);
-    }
     return added;
+  }
+
+  private void addFolder(Path made) {
+    try {
+      Files.createDirectories(made);
+    } catch (IOException e) {
+      throw CannotRun.unwritable(made, e);
+    }
+    for (Path each = made; each != null && each.startsWith(folder()); each = each.getParent()) {
+      each.toFile().setReadable(true, false);
+      each.toFile().setExecutable(true, false);
+    }
   }
 
   @Override

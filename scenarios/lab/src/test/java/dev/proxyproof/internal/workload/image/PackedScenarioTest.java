@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.document.Documents;
+import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
+import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import java.io.IOException;
@@ -64,5 +66,41 @@ class PackedScenarioTest {
       assertThat(packed.folder().resolve((String) objects.get("a").get("file").plain()))
           .hasContent("above");
     }
+  }
+
+  @Test
+  void aFolderTravelsWithoutWhatItsLinksLeadOutTo() throws IOException {
+    Path site = Files.createDirectories(dir.resolve("site/empty")).getParent();
+    Files.writeString(
+        site.resolve("recording.json"), "{\"v\": 1, \"complete\": true, \"exchanges\": []}");
+    Files.writeString(site.resolve("page"), "inside");
+    Files.createSymbolicLink(site.resolve("latest"), Path.of("page"));
+    Files.createSymbolicLink(site.resolve("out"), Files.writeString(dir.resolve("secret"), "no"));
+    Path file = Files.writeString(dir.resolve("scenario.yaml"), "replay: site");
+
+    try (PackedScenario packed = PackedScenario.of(ScenarioFile.read(file).select(null))) {
+      Path copy = packed.folder().resolve("0/site");
+      assertThat(copy.toFile().list())
+          .containsExactlyInAnyOrder("empty", "recording.json", "page", "latest");
+      assertThat(copy.resolve("latest")).hasContent("inside");
+      assertThat(Files.getPosixFilePermissions(copy.resolve("empty")))
+          .contains(PosixFilePermission.OTHERS_READ, PosixFilePermission.OTHERS_EXECUTE);
+    }
+  }
+
+  @Test
+  void keysForARunningLabCarryTheirFilesContent() throws IOException {
+    Path file = Files.writeString(dir.resolve("data"), "${proxy.url}");
+    Map<String, Object> pages = Map.of("/a", Map.of("file", file), "/b", Map.of("template", file));
+    Node keys =
+        Node.of(
+            Map.of("web", Map.of("a.test", pages), "run", Map.of("env", Map.of("file", "data"))),
+            SourceLocation.named("code"));
+
+    assertThat(Json.write(PackedScenario.inlined(keys, Definition.empty().with(keys))))
+        .contains(
+            "\"/a\":{\"base64\":\"JHtwcm94eS51cmx9\"}",
+            "\"/b\":{\"templateText\":\"${proxy.url}\"}",
+            "\"env\":{\"file\":\"data\"}");
   }
 }
