@@ -76,6 +76,10 @@
                   <shadedPattern>dev.proxyproof.internal.shaded.org.objectweb.asm</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.kerby</pattern>
+                  <shadedPattern>dev.proxyproof.internal.shaded.org.apache.kerby</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.proxyproof.internal.shaded.picocli</shadedPattern>
                 </relocation>
@@ -111,6 +115,7 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.DSA</exclude>

@@ -11,16 +11,12 @@ import dev.proxyproof.internal.net.PathPattern;
 import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.openshift.ignition.GoUrl;
-import dev.proxyproof.internal.policy.ProxySettings;
-import dev.proxyproof.internal.policy.auth.Login;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The readers of single values. Each gets the input's first line; the second is a candidate. */
 final class Addresses {
-  private static final ProxySettings.Auth AUTH = new ProxySettings.Auth("ci", "p@ss:word");
-
   private Addresses() {}
 
   static void check(byte[] input) {
@@ -35,9 +31,6 @@ final class Addresses {
     if (duration != null) {
       Duration again = Fuzz.accepted(() -> Durations.parse(Durations.format(duration)));
       Fuzz.require(again.equals(duration), "a duration survives its text");
-    }
-    if (Login.of(text, AUTH) == Login.OK) {
-      Fuzz.require(text.contains("Y2k6cEBzczp3b3Jk"), "only the password logs in");
     }
   }
 

@@ -33,6 +33,10 @@ public enum Detail {
   AUTH("auth"),
   /** The scheme that the client logged in by, or tried to, such as {@code ntlm}. */
   AUTH_SCHEME("authScheme"),
+  /** Digest's algorithm, or what Negotiate carried: {@code kerberos} or {@code ntlm}. */
+  AUTH_MECHANISM("authMechanism"),
+  /** On a 407, the proxy's schemes, joined by commas. */
+  AUTH_OFFERED("authOffered"),
   /** The user that the proxy accepted. */
   USER("user"),
   /** The header in which proxy credentials reached the origin. */

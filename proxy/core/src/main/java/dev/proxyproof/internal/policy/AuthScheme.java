@@ -1,12 +1,13 @@
 package dev.proxyproof.internal.policy;
 
-import org.jspecify.annotations.Nullable;
-
 /** A way to log in to the proxy. */
 public enum AuthScheme {
   NEGOTIATE("Negotiate"),
   NTLM("NTLM"),
+  /** Offers SHA-256, then MD5. */
   DIGEST("Digest"),
+  DIGEST_SHA256("Digest"),
+  DIGEST_MD5("Digest"),
   BASIC("Basic");
 
   private final String token;
@@ -18,14 +19,5 @@ public enum AuthScheme {
   /** Its name in a header. */
   public String token() {
     return token;
-  }
-
-  public static @Nullable AuthScheme named(@Nullable String token) {
-    for (AuthScheme scheme : values()) {
-      if (scheme.token.equalsIgnoreCase(token)) {
-        return scheme;
-      }
-    }
-    return null;
   }
 }

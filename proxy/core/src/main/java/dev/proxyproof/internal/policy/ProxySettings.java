@@ -57,7 +57,18 @@ public record ProxySettings(
       if (schemes.isEmpty()) {
         throw BadInput.under("schemes", "name at least one scheme, or leave the key out for basic");
       }
+      boolean negotiates = schemes.contains(AuthScheme.NEGOTIATE);
+      if (user.contains("\\") && (negotiates || schemes.contains(AuthScheme.NTLM))) {
+        throw BadInput.under("user", "give the name alone, and its domain under the key domain");
+      }
+      if (negotiates && !user.matches("[ -~]+")) {
+        throw BadInput.under("user", "a Kerberos name is ASCII; change it, or leave out negotiate");
+      }
       schemes = schemes.stream().distinct().toList();
+    }
+
+    public boolean offersKerberos() {
+      return schemes.contains(AuthScheme.NEGOTIATE);
     }
 
     /** A Basic login. */

@@ -78,6 +78,7 @@ public final class Environment {
     }
     String inheritedOptions = variables.remove(JVM_OPTIONS);
     variables.putAll(proxyVariables());
+    variables.putAll(lab.kerberos.variables(from));
     run.env().forEach((name, value) -> variables.put(name, expand(value)));
     String options =
         Stream.of(inheritedOptions, jvmOptions(), variables.get(JVM_OPTIONS))
@@ -122,9 +123,10 @@ public final class Environment {
     return properties;
   }
 
-  /** The proxy properties and the trust store's. */
+  /** For a child JVM: the proxy properties, and those of Kerberos and the trust store. */
   public Map<String, String> properties() {
     Map<String, String> properties = proxyProperties();
+    properties.putAll(lab.kerberos.properties(from));
     List<X509Certificate> roots = WorkloadTrust.forJvm(lab);
     if (!roots.isEmpty()) {
       properties.put(

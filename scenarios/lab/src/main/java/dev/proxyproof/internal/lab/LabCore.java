@@ -40,6 +40,7 @@ public final class LabCore implements AutoCloseable {
   private final LazyFolder storage;
   private final LazyFolder files = LazyFolder.temporary();
   private final AddressBook book = new AddressBook();
+  final WorkloadKerberos kerberos = new WorkloadKerberos(this);
   private final Engine engine;
   private volatile LabView view = LabView.IN_NAMESPACE;
   private volatile Definition definition;
@@ -185,6 +186,8 @@ public final class LabCore implements AutoCloseable {
       case "corporateCa.file" ->
           publish("corporate-ca.pem", authorities.corporate().pem().getBytes(UTF_8), from);
       case "corporateCa.dataUrl" -> DataUrl.of(authorities.corporate().certificate());
+      case "kerberos.config" -> kerberos.config(from);
+      case "kerberos.cache" -> kerberos.cache(from);
       case "workdir" -> seenFrom(from, workdir());
       default -> {
         String[] object = name.substring(Placeholders.PRESIGN.length()).strip().split("/", 2);

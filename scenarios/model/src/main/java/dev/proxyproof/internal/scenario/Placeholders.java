@@ -6,6 +6,7 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.base.TextFiles;
 import dev.proxyproof.internal.document.Node;
+import dev.proxyproof.internal.policy.ProxySettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +26,8 @@ public final class Placeholders {
           "ca.dataUrl",
           "corporateCa.file",
           "corporateCa.dataUrl",
+          "kerberos.config",
+          "kerberos.cache",
           "workdir",
           PRESIGN + "BUCKET/KEY");
 
@@ -80,6 +83,11 @@ public final class Placeholders {
         name -> {
           if (name.equals("proxy.url") && !scenario.proxy().enabled()) {
             throw new BadInput("${proxy.url} has no value under 'proxy: none'; remove one of them");
+          }
+          ProxySettings.Auth auth = scenario.proxy().auth();
+          if (name.startsWith("kerberos.") && (auth == null || !auth.offersKerberos())) {
+            throw new BadInput(
+                "${" + name + "} needs a realm; add negotiate to proxy.auth.schemes");
           }
           return name;
         };

@@ -35,7 +35,7 @@ final class FailureRemedy {
       return of(cause);
     }
     return switch (attempt.outcome()) {
-      case AUTH_REQUIRED -> credentials();
+      case AUTH_REQUIRED -> new LoginRemedy(attempt, known(Client::auth)).text();
       case DENIED -> denied();
       case BLOCKED ->
           attempt.protocol().equals("tcp")
@@ -128,21 +128,6 @@ final class FailureRemedy {
         + Objects.requireNonNullElse(
             known(client -> client.systemRoots() ? client.ownRoots() : client.trust()),
             "make it load that bundle, or add the CA to the roots that it uses");
-  }
-
-  private String credentials() {
-    return switch (Objects.requireNonNullElse(attempt.detail(Detail.AUTH), "absent")) {
-      case "percent-encoded" ->
-          "the credentials arrived still percent-encoded; decode the proxy URL's user and password"
-              + " before they go into Proxy-Authorization";
-      case "wrong" ->
-          "the credentials were wrong; use those of proxy.auth, percent-encoded once in a URL, as"
-              + " ${proxy.url} has them";
-      default ->
-          "the client sent no credentials, and never answered the 407; "
-              + Objects.requireNonNullElse(
-                  known(Client::auth), "put them in the proxy's URL, as ${proxy.url} has them");
-    };
   }
 
   private String denied() {

@@ -8,11 +8,13 @@ import dev.proxyproof.journal.Outcome;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,44 +30,88 @@ final class ProxyLogins implements Consumer<Entry> {
    */
   private static final Pattern STAYS_CONNECTED = Pattern.compile("(curl|Wget)/.*");
 
+  /** After these a client may start afresh on another connection. Wrong credentials stay open. */
+  private static final Set<String> MAY_START_AGAIN = Set.of("absent", "other-scheme", "stale");
+
   private final Map<Long, Attempt> open = new LinkedHashMap<>();
+
+  /** The latest connections that NTLM or Negotiate has logged in. */
+  private final Set<String> loggedIn = new LinkedHashSet<>();
+
   private @Nullable FetchGroup overflow;
   private long answered;
 
   @Override
   public void accept(Entry entry) {
-    if (entry instanceof Attempt attempt && attempt.outcome() == Outcome.AUTH_REQUIRED) {
-      if (open.size() >= MAX_OPEN || open.putIfAbsent(attempt.seq(), attempt) != null) {
-        overflow =
-            (overflow == null ? FetchGroup.overflow(Fetch.of(attempt)) : overflow)
-                .add(Fetch.of(attempt));
-      }
-    } else if (!open.isEmpty()
-        && entry instanceof Attempt login
-        && "ok".equals(login.detail(Detail.AUTH))) {
-      int before = open.size();
-      if (!open.values()
-          .removeIf(
-              challenge ->
-                  login.connectionId() != null
-                      && login.connectionId().equals(challenge.connectionId()))) {
-        open.values().stream()
-            .filter(challenge -> mayHaveReconnected(challenge, login))
-            .findFirst()
-            .ifPresent(challenge -> open.remove(challenge.seq()));
-      }
-      answered += before - open.size();
+    if (!(entry instanceof Attempt attempt)) {
+      return;
+    }
+    if (attempt.outcome() == Outcome.AUTH_REQUIRED) {
+      challenged(attempt);
+    } else if (auth(attempt).equals("ok") && !restsOnEarlierLogin(attempt)) {
+      answer(attempt);
     }
   }
 
-  /** One login answers one challenge, and none that was for wrong credentials. */
+  /** Each leg of a handshake takes the place of the one before, so the last is what stays open. */
+  private void challenged(Attempt attempt) {
+    loggedIn.remove(attempt.connectionId());
+    if (auth(attempt).equals("begun")) {
+      answer(attempt);
+    } else if (!auth(attempt).equals("absent")) {
+      close(leg -> auth(leg).equals("begun") && sameConnection(leg, attempt));
+    }
+    if (open.size() >= MAX_OPEN || open.putIfAbsent(attempt.seq(), attempt) != null) {
+      overflow =
+          (overflow == null ? FetchGroup.overflow(Fetch.of(attempt)) : overflow)
+              .add(Fetch.of(attempt));
+    }
+  }
+
+  /** A request on a connection that is logged in already answers nobody's challenge. */
+  private boolean restsOnEarlierLogin(Attempt attempt) {
+    String scheme = attempt.detail(Detail.AUTH_SCHEME);
+    if (attempt.connectionId() == null || !("ntlm".equals(scheme) || "negotiate".equals(scheme))) {
+      return false;
+    }
+    if (loggedIn.size() >= MAX_OPEN) {
+      loggedIn.remove(loggedIn.iterator().next());
+    }
+    return !loggedIn.add(attempt.connectionId());
+  }
+
+  private void answer(Attempt login) {
+    if (!open.isEmpty() && !close(challenge -> sameConnection(challenge, login))) {
+      open.values().stream()
+          .filter(challenge -> mayHaveReconnected(challenge, login))
+          .findFirst()
+          .ifPresent(first -> close(challenge -> challenge.seq() == first.seq()));
+    }
+  }
+
+  private boolean close(Predicate<Attempt> isAnswered) {
+    int before = open.size();
+    open.values().removeIf(isAnswered);
+    answered += before - open.size();
+    return open.size() < before;
+  }
+
+  private static boolean sameConnection(Attempt one, Attempt other) {
+    return one.connectionId() != null && one.connectionId().equals(other.connectionId());
+  }
+
+  /** One login answers one challenge. */
   private static boolean mayHaveReconnected(Attempt challenge, Attempt login) {
     boolean staysConnected =
         STAYS_CONNECTED.matcher(String.valueOf(challenge.userAgent())).matches()
             && Set.of("CONNECT", "GET").contains(String.valueOf(challenge.method()));
     return !staysConnected
-        && Objects.requireNonNullElse(challenge.detail(Detail.AUTH), "absent").equals("absent")
+        && MAY_START_AGAIN.contains(auth(challenge))
         && sender(challenge).equals(sender(login));
+  }
+
+  private static String auth(Attempt attempt) {
+    return Objects.requireNonNullElse(attempt.detail(Detail.AUTH), "absent");
   }
 
   private static List<@Nullable Object> sender(Attempt it) {
@@ -73,7 +119,7 @@ final class ProxyLogins implements Consumer<Entry> {
         it.host(), it.port(), it.clientAddress(), it.userAgent(), it.detail(Detail.HTTP_VERSION));
   }
 
-  /** How many were only the first leg of a login. */
+  /** How many were only legs of a login that went on. */
   long answered() {
     return answered;
   }

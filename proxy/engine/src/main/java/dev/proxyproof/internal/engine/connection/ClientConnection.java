@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,6 @@ public final class ClientConnection extends InputEndHandler {
   private @Nullable TlsHandshake handshake;
   private @Nullable ClientIdentity identity;
   private @Nullable Authenticator authenticator;
-  private ProxySettings.@Nullable Auth authenticatorSettings;
   private State state = State.IDENTIFYING;
 
   /** Whether it must be recorded by itself, if no request comes. */
@@ -176,9 +174,8 @@ public final class ClientConnection extends InputEndHandler {
 
   /** The same one for every request, until the proxy's credentials are changed. */
   Authenticator authenticator(ProxySettings.Auth auth) {
-    if (authenticator == null || !Objects.equals(authenticatorSettings, auth)) {
-      authenticator = Authenticator.forConnection(auth);
-      authenticatorSettings = auth;
+    if (authenticator == null || !authenticator.settings().equals(auth)) {
+      authenticator = new Authenticator(auth, context.logins);
     }
     return authenticator;
   }
@@ -233,6 +230,11 @@ public final class ClientConnection extends InputEndHandler {
   /** The client has begun something new, which must leave an entry even if it is no request. */
   void expectRequest() {
     needsEntry = true;
+  }
+
+  /** What it carried was no attempt to reach a host. */
+  void needsNoEntry() {
+    needsEntry = false;
   }
 
   AttemptDraft draft(Attempt.Kind kind) {

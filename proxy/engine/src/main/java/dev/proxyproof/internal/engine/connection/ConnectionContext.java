@@ -4,6 +4,7 @@ import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.transport.Workers;
 import dev.proxyproof.internal.engine.upstream.UpstreamContext;
 import dev.proxyproof.internal.http.UpstreamTap;
+import dev.proxyproof.internal.policy.auth.LoginHistory;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ public final class ConnectionContext {
   final ConnectionRegistry connections;
   final Workers workers;
   final CertificateCache certificates = new CertificateCache();
+  final LoginHistory logins = new LoginHistory();
   volatile FaultSchedule faults;
   volatile UpstreamContext upstream;
   volatile @Nullable UpstreamTap tap;

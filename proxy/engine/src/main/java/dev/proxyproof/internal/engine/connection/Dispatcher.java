@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.engine.connection;
 
-import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.engine.fault.Fault;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.upstream.NextHop;
@@ -17,13 +16,9 @@ import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.Policy;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.Rejection;
-import dev.proxyproof.internal.policy.auth.Authenticator;
-import dev.proxyproof.internal.policy.auth.Login;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +83,7 @@ final class Dispatcher {
                   400,
                   "this proxy listens on TLS, and was sent plain text; use an https:// proxy URL")
               .because(Cause.PLAIN_TO_TLS_PROXY));
-    } else if (proxy.auth() == null || logIn(connection.authenticator(proxy.auth()))) {
+    } else if (proxy.auth() == null || ProxyLogin.passes(exchange, proxy.auth())) {
       Policy.Access access =
           head.isConnect()
               ? Policy.Access.TUNNEL
@@ -96,30 +91,6 @@ final class Dispatcher {
       InetSocketAddress listener = (InetSocketAddress) connection.channel.localAddress();
       act(exchange.settings.policy().decide(destination, exchange.user, access, listener));
     }
-  }
-
-  /** False means that the client has been answered with 407. */
-  private boolean logIn(Authenticator authenticator) {
-    Authenticator.Result result =
-        authenticator.authenticate(head.header(HttpHeaderNames.PROXY_AUTHORIZATION));
-    if (result instanceof Authenticator.Accepted accepted) {
-      exchange.user = accepted.user();
-      exchange
-          .recorder
-          .draft
-          .detail(Detail.AUTH, EnumNames.of(Login.OK))
-          .detail(Detail.USER, accepted.user());
-    } else if (result instanceof Authenticator.Refused refused) {
-      challenge(refused.login(), refused.offers());
-    } else {
-      challenge(Login.ABSENT, ((Authenticator.Challenge) result).offers());
-    }
-    return exchange.user != null;
-  }
-
-  private void challenge(Login login, List<String> offers) {
-    exchange.recorder.draft.detail(Detail.AUTH, EnumNames.of(login));
-    exchange.refuse(login.rejection(), offers);
   }
 
   private void act(Decision decision) {

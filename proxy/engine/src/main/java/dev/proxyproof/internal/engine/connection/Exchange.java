@@ -267,6 +267,17 @@ final class Exchange {
     }
   }
 
+  /** A handshake needs its connection, so here even HTTP/1.0 may keep it, as at real proxies. */
+  void keepAliveIfAsked() {
+    HttpRequest request = head.request();
+    keepAlive |=
+        request.protocolVersion().equals(HttpVersion.HTTP_1_0)
+            && (HttpUtil.isKeepAlive(request)
+                || request
+                    .headers()
+                    .containsValue(HopByHop.PROXY_CONNECTION, HttpHeaderValues.KEEP_ALIVE, true));
+  }
+
   /** Writes a piece of the body, unflushed unless it is the last. */
   ChannelFuture send(HttpContent content) {
     if (isEnded() || state == State.FLUSHING) {

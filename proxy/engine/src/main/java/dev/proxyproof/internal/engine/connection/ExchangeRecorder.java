@@ -10,7 +10,8 @@ import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.policy.ProxySettings;
-import dev.proxyproof.internal.policy.auth.Login;
+import dev.proxyproof.internal.policy.auth.CredentialLeaks;
+import dev.proxyproof.internal.policy.auth.LoginHistory;
 import dev.proxyproof.journal.Outcome;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
@@ -40,6 +41,7 @@ final class ExchangeRecorder {
   long bytesIn;
   long bytesOut;
   private final Journal journal;
+  private final LoginHistory logins;
   private final ClientConnection connection;
   private final boolean bare;
   private final long began = System.nanoTime();
@@ -53,6 +55,7 @@ final class ExchangeRecorder {
       @Nullable Destination destination,
       EngineSettings settings) {
     journal = settings.journal();
+    logins = reader.connection.context.logins;
     connection = reader.connection;
     HttpRequest request = head.request();
     bare = head.isBare();
@@ -102,8 +105,11 @@ final class ExchangeRecorder {
     if (auth == null || head.isConnect()) {
       return null;
     }
-    Login login = Login.of(head.header(HttpHeaderNames.AUTHORIZATION), auth);
-    return login == Login.OK || login == Login.PERCENT_ENCODED ? "Authorization" : null;
+    String sent = head.header(HttpHeaderNames.AUTHORIZATION);
+    return sent != null
+            && CredentialLeaks.isIn(sent, head.method(), auth, connection.context.logins)
+        ? "Authorization"
+        : null;
   }
 
   void responding(HttpResponse response, Outcome outcome) {
@@ -113,6 +119,12 @@ final class ExchangeRecorder {
   }
 
   void answered(HttpResponse response, Outcome outcome) {
+    if (response.status().code() == 401) {
+      response
+          .headers()
+          .getAll(HttpHeaderNames.WWW_AUTHENTICATE)
+          .forEach(challenge -> CredentialLeaks.noteChallenge(challenge, logins));
+    }
     String location = response.headers().get(HttpHeaderNames.LOCATION);
     draft
         .status(bare ? 0 : response.status().code())

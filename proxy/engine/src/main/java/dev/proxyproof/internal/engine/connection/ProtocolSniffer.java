@@ -87,6 +87,8 @@ final class ProtocolSniffer extends QueueingHandler {
           connection
               .draft(Outcome.MALFORMED, "it spoke HTTP/2, which was not negotiated")
               .cause(Cause.ALPN_MISMATCH));
+    } else if (tls == null && KdcHandler.takes(connection, first)) {
+      handOver(() -> channel.pipeline().addLast(new KdcHandler(connection)));
     } else if (http1) {
       handOver(() -> RequestReader.serveHttp1(connection));
     } else if (connection.target() == null && (letter == SOCKS4 || letter == SOCKS5)) {

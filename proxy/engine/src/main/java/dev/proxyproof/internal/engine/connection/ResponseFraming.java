@@ -33,6 +33,9 @@ final class ResponseFraming {
     }
     if (!keepAlive) {
       headers.set("Connection", HttpHeaderValues.CLOSE);
+    } else if (exchange.head.request().protocolVersion().minorVersion() == 0) {
+      headers.set("Connection", HttpHeaderValues.KEEP_ALIVE);
+      headers.set("Proxy-Connection", HttpHeaderValues.KEEP_ALIVE);
     }
     if (!hasBody(exchange.head.request(), response.status().code())
         || HttpUtil.isContentLengthSet(response)) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.auth.Authenticator;
+import dev.proxyproof.internal.policy.auth.Login;
 import dev.proxyproof.journal.Outcome;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -24,8 +25,9 @@ class ClientConnectionTest {
             client
                 .connection
                 .authenticator(new ProxySettings.Auth("ci", "new"))
-                .authenticate("Basic Y2k6cHc="))
-        .isInstanceOf(Authenticator.Refused.class);
+                .authenticate("Basic Y2k6cHc=", "GET", "/")
+                .login())
+        .isEqualTo(Login.WRONG);
   }
 
   @Test
