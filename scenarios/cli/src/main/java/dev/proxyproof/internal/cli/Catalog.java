@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.stream.Stream;
 
@@ -35,10 +36,15 @@ final class Catalog {
 
   /** Reads a {@code SCENARIO} argument. A file of that name wins over the catalog's entry. */
   static ScenarioFile open(String fileOrName) {
+    return open(fileOrName, UnaryOperator.identity());
+  }
+
+  /** The same, with a change to a file's document before it is checked. */
+  static ScenarioFile open(String fileOrName, UnaryOperator<Node> change) {
     Path file = SourceLocation.path(fileOrName);
     boolean couldBeName = fileOrName.matches("[\\w-]+");
     if (!couldBeName || (Files.exists(file) && !Files.isDirectory(file))) {
-      return ScenarioFile.read(file);
+      return new ScenarioFile(change.apply(Documents.read(file)));
     }
     // A folder does not win: `--out NAME` would hide the entry from the next run.
     if (!names().contains(fileOrName)) {

@@ -10,6 +10,7 @@ import dev.proxyproof.internal.report.LiveAttempts;
 import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.report.Terminal;
+import dev.proxyproof.internal.run.RunRecorder;
 import dev.proxyproof.internal.run.ScenarioRunner;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
@@ -35,7 +36,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis =
-        "proxyproof run [SCENARIO] [--case NAME]... [--out DIR] [--timeout 60s] [--strict] [--quiet] [-- COMMAND...]",
+        "proxyproof run [SCENARIO] [--case NAME]... [--out DIR] [--timeout 60s] [--strict] [--quiet] [--record DIR] [-- COMMAND...]",
     description = {
       "Runs a program in a network whose only neighbour is the lab, and judges the route of each"
           + " attempt. A COMMAND takes the place of the scenario's workload.",
@@ -86,6 +87,12 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       description = "Print only findings and verdicts: no fetches, no progress.")
   boolean quiet;
 
+  @Option(
+      names = "--record",
+      paramLabel = "DIR",
+      description = "Store here what the hosts under proxy.upstream answer, for the key replay.")
+  @Nullable Path record;
+
   private List<String> command = List.of();
   private String description = "";
 
@@ -101,7 +108,12 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
         interrupted -> {
           try (OutFolder folder = out == null ? null : OutFolder.lock(out);
               ScenarioRunner runner = new ScenarioRunner(command, log, interrupted)) {
-            return runAll(runner, prepare(runner, folder), interrupted);
+            List<Definition> cases = prepare(runner, folder);
+            try (RunRecorder recorder = record == null ? null : runner.record(record, cases)) {
+              int status = runAll(runner, cases, interrupted);
+              boolean whole = recorder == null || recorder.finish();
+              return status == Exit.of(true) ? Exit.of(whole) : status;
+            }
           }
         });
   }
@@ -177,11 +189,17 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     }
     List<Definition> cases = List.of(Definition.empty());
     if (scenario != null) {
-      ScenarioFile file = Catalog.open(scenario);
+      ScenarioFile file =
+          record == null
+              ? Catalog.open(scenario)
+              : Catalog.open(scenario, RunRecorder::withoutReplay);
       description = file.description();
       cases = caseNames.isEmpty() ? file.cases() : caseNames.stream().map(file::select).toList();
     }
     cases = cases.stream().map(strict::applyTo).toList();
+    if (record != null) {
+      cases = cases.stream().map(RunRecorder::intercepting).toList();
+    }
     if (timeout == null) {
       return cases;
     }

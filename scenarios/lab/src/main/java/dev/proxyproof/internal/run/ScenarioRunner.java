@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.run;
 
+import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.Durations;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -20,6 +21,7 @@ import dev.proxyproof.internal.workload.command.CommandWorkload;
 import dev.proxyproof.internal.workload.ignition.IgnitionWorkload;
 import dev.proxyproof.internal.workload.image.ImageWorkload;
 import dev.proxyproof.internal.workload.image.RemoteLab;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +35,7 @@ public final class ScenarioRunner implements AutoCloseable {
   private final Consumer<String> log;
   private final BooleanSupplier interrupted;
   private @Nullable Sandbox sandbox;
+  private @Nullable RunRecorder recorder;
 
   /**
    * A run that is over.
@@ -51,6 +54,17 @@ public final class ScenarioRunner implements AutoCloseable {
     this.interrupted = interrupted;
     // Its helper JVM then starts while this one reads the scenario.
     sandbox = command.isEmpty() ? null : new Sandbox();
+  }
+
+  /** Records these cases, which are about to be run. The caller closes the recorder. */
+  public RunRecorder record(Path folder, List<Definition> cases) {
+    for (Definition each : cases) {
+      if (!isCommand(each.scenario().run()) && each.scenario().run().image() != null) {
+        throw new BadInput("--record cannot record run.image; give the same command after '--'");
+      }
+    }
+    recorder = new RunRecorder(folder, cases.size());
+    return recorder;
   }
 
   /** Whether this scenario has anything to run. */
@@ -78,10 +92,16 @@ public final class ScenarioRunner implements AutoCloseable {
       }
     }
     try (LabCore lab = new LabCore(definition, journal)) {
+      if (recorder != null) {
+        recorder.tap(lab);
+      }
       Workload.Result result =
           isCommand(scenario.run())
               ? runCommand(lab, Objects.requireNonNull(sandbox), stop)
               : runIgnition(lab, stop);
+      if (recorder != null) {
+        recorder.ended(scenario.run(), result);
+      }
       if (result.leftChildren()) {
         log.accept(
             "proxyproof: children still ran "

@@ -154,6 +154,10 @@ final class FailedFetches {
       return it.has(Cause.SILENT) || (it.isAnswered() && !fetch.isCut());
     }
     String path = String.valueOf(it.path());
+    if (it.status() == 401 && path.equals("/v2/")) {
+      // A registry's client asks here how to log in, and does not come back.
+      return it.isAnswered();
+    }
     if (Hosts.isMetadata(String.valueOf(it.host()))) {
       return it.status() == 404 && it.isAnswered();
     }

@@ -58,7 +58,7 @@ final class RecordingFolder implements Closeable {
       PrivateFiles.remove(opened.pending);
       Files.createDirectory(opened.pending);
       if (!Files.exists(folder.resolve(RecordingIndex.FILE))) {
-        opened.save(RecordingIndex.of(List.of(), "proxyproof was killed, or is still recording"));
+        opened.save(RecordingIndex.of(List.of(), "its run never got to its end"));
       }
       return opened;
     } catch (IOException e) {

@@ -89,7 +89,7 @@ class RecorderTest extends Recordings {
 
   @Test
   void whatIsCutShortIsMarkedAndNeverReplacesAWholeRecording() throws Exception {
-    assertRefused("recording.json was cut short: proxyproof was killed");
+    assertRefused("recording.json was cut short: its run never got");
     record(get(URL), 503, "busy");
     answer(get(URL), 200, new byte[1]).ended(false);
     assertThat(finish(null).complete()).isFalse();
