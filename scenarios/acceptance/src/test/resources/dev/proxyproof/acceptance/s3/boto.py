@@ -1,11 +1,13 @@
 """Uses S3 and STS through boto3's default credential chain. Any surprise ends it with an error."""
 import io
+import json
 import os
 import urllib.error
 import urllib.request
 
 import boto3
 from boto3.s3.transfer import TransferConfig
+from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
@@ -110,9 +112,96 @@ def identities():
     assert code == "SignatureDoesNotMatch" and refusal(read, "infra", "never") == "NoSuchKey"
     assert refusal(wrong.client("sts").get_caller_identity) == "SignatureDoesNotMatch"
     assert refusal(sts.get_session_token) == "NotImplemented"
-    assert refusal(s3.get_bucket_policy, Bucket="infra") == "NotImplemented"
+    assert refusal(s3.get_bucket_cors, Bucket="infra") == "NotImplemented"
 
 
-for check in [awkward_keys, multipart, checksums, presigned, regions, identities]:
+def bucket_settings():
+    statement = {"Effect": "Deny", "Principal": "*", "Action": "s3:*", "Resource": "arn:aws:s3:::set/*"}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
+    tags = {"TagSet": [{"Key": "kubernetes.io/cluster/a", "Value": "owned"}]}
+    block = {"BlockPublicAcls": True}
+    rules = {"Rules": [{"ID": "a", "Status": "Enabled", "Filter": {}, "Expiration": {"Days": 1}}]}
+    s3.create_bucket(Bucket="set")
+    for name, argument, value, returned, unset in [
+        ("bucket_tagging", "Tagging", tags, tags, "NoSuchTagSet"),
+        ("bucket_policy", "Policy", policy, None, "NoSuchBucketPolicy"),
+        ("public_access_block", "PublicAccessBlockConfiguration", block, None, "NoSuchPublicAccessBlockConfiguration"),
+        ("bucket_lifecycle_configuration", "LifecycleConfiguration", rules, rules, "NoSuchLifecycleConfiguration"),
+    ]:
+        get = getattr(s3, "get_" + name)
+        assert refusal(get, Bucket="set") == unset
+        getattr(s3, "put_" + name)(Bucket="set", **{argument: value})
+        assert (returned or {argument: value}).items() <= get(Bucket="set").items(), name
+        getattr(s3, "delete_" + name.replace("_configuration", ""))(Bucket="set")
+        assert refusal(get, Bucket="set") == unset
+
+    def method():
+        rule = s3.get_bucket_encryption(Bucket="set")["ServerSideEncryptionConfiguration"]["Rules"][0]
+        return rule["ApplyServerSideEncryptionByDefault"]["SSEAlgorithm"]
+
+    kms = {"Rules": [{"ApplyServerSideEncryptionByDefault": {"SSEAlgorithm": "aws:kms"}}]}
+    s3.put_bucket_encryption(Bucket="set", ServerSideEncryptionConfiguration=kms)
+    assert method() == "aws:kms"
+    s3.delete_bucket_encryption(Bucket="set")
+    assert method() == "AES256"
+    where = {"Bucket": "infra", "Key": "hello.txt"}
+    s3.put_object_tagging(Tagging=tags, **where)
+    assert s3.get_object_tagging(**where)["TagSet"] == tags["TagSet"]
+    s3.delete_object_tagging(**where)
+    assert s3.get_object_tagging(**where)["TagSet"] == []
+
+
+def encrypted_upload_that_is_completed_twice():
+    kms = {"ServerSideEncryption": "aws:kms", "SSEKMSKeyId": "key", "BucketKeyEnabled": True}
+    where = {"Bucket": "set", "Key": "secret"}
+    answers = [s3.put_object(Body=b"x", **where, **kms)]
+    answers.append(s3.copy_object(CopySource="infra/hello.txt", **where, **kms))
+    answers.append(s3.create_multipart_upload(**where, **kms))
+    upload = dict(where, UploadId=answers[-1]["UploadId"])
+    answers.append(s3.upload_part_copy(PartNumber=2, CopySource="infra/hello.txt", **upload))
+    answers.append(s3.upload_part(PartNumber=1, Body=b"part", **upload))
+    parts = {"Parts": [{"PartNumber": 1, "ETag": answers[-1]["ETag"]}]}
+    answers += [s3.complete_multipart_upload(MultipartUpload=parts, **upload) for _ in range(2)]
+    answers.append(s3.head_object(**where))
+    assert all(kms.items() <= answer.items() for answer in answers), answers
+    assert len({answer["ETag"] for answer in answers[-3:]}) == 1
+    other = {"Parts": [{"PartNumber": 1, "ETag": "0" * 32}]}
+    assert refusal(s3.complete_multipart_upload, MultipartUpload=other, **upload) == "NoSuchUpload"
+
+
+def version_2_and_public_buckets():
+    old = Config(signature_version="s3", s3={"addressing_style": "path"})
+    v2 = boto3.client("s3", region_name="us-east-1", config=old)
+    v2.create_bucket(Bucket="listed", ACL="public-read")
+    v2.put_object(Bucket="listed", Key="private", Body=b"x")
+    v2.put_object(Bucket="listed", Key="public", Body=b"x", ACL="public-read")
+    v2.head_bucket(Bucket="listed")
+    assert len(v2.list_objects(Bucket="listed")["Contents"]) == 2
+    assert b"<Key>private" in fetch(v2.generate_presigned_url("list_objects", {"Bucket": "listed"}))
+    anyone = boto3.client("s3", region_name="us-east-1", config=Config(signature_version=UNSIGNED))
+    assert anyone.list_objects_v2(Bucket="listed")["KeyCount"] == 2
+    assert read("listed", "public", anyone) == b"x"
+    assert refusal(read, "listed", "private", anyone) == "AccessDenied"
+    assert refusal(read, "listed", "absent", anyone) == "NoSuchKey"
+
+
+def partitions():
+    """Each partition that this boto3 knows, at the names that it works out itself."""
+    session = boto3.Session()
+    known = {name: session.get_available_regions("s3", name) for name in session.get_available_partitions()}
+    others = {name: regions[0] for name, regions in known.items() if regions and name != "aws"}
+    assert len(others) >= 4, others
+    for name, region in others.items():
+        there = session.client("s3", region_name=region)
+        there.create_bucket(Bucket=name, CreateBucketConfiguration={"LocationConstraint": region})
+        there.put_object(Bucket=name, Key="k", Body=b"x")
+        assert read(name, "k", there) == b"x" and refusal(read, name, "k") == "NoSuchBucket"
+        arn = session.client("sts", region_name=region).get_caller_identity()["Arn"]
+        assert arn.startswith("arn:" + name + ":sts:"), arn
+
+
+for check in [awkward_keys, multipart, checksums, presigned, regions, identities, bucket_settings]:
+    check()
+for check in [encrypted_upload_that_is_completed_twice, version_2_and_public_buckets, partitions]:
     check()
 print("done")

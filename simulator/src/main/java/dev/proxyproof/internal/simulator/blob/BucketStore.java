@@ -80,6 +80,12 @@ public final class BucketStore {
     return buckets().get(name);
   }
 
+  /** Whether the scenario made it public, and not a client. */
+  public synchronized boolean isDeclaredPublic(Bucket bucket) {
+    DeclaredBucket given = settings.get(bucket.name());
+    return given != null && given.isPublic() && bucket.isPublic();
+  }
+
   public synchronized Bucket require(String name) throws IOException {
     Bucket bucket = find(name);
     if (bucket == null) {

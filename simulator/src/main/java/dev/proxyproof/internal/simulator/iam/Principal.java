@@ -2,6 +2,7 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.simulator.shared.Digests;
 
 /** Who holds a key, as {@code GetCallerIdentity} tells it. */
@@ -14,6 +15,10 @@ public record Principal(String accountId, String arn, String userId) {
   public static Principal session(String accountId, String role, String session) {
     String arn = "arn:aws:sts::" + accountId + ":assumed-role/" + role;
     return new Principal(accountId, arn + "/" + session, uniqueId("AROA", arn) + ":" + session);
+  }
+
+  public String arnIn(AwsPartition partition) {
+    return arn.replaceFirst("^arn:aws:", "arn:" + partition.id() + ":");
   }
 
   public boolean isRoleSession() {

@@ -7,6 +7,7 @@ import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -48,9 +49,9 @@ public final class SigV2 {
   /**
    * Checks the signature, or throws {@link ServiceError}.
    *
-   * @param resource the path as sent, behind the bucket's name where the host gave that
+   * @param resources the paths that it may have signed, each with the bucket's name in front
    */
-  public static Principal verify(Iam iam, Request request, String resource, String region) {
+  public static Principal verify(Iam iam, Request request, List<String> resources, String region) {
     if (!REGIONS.contains(region)) {
       throw new ServiceError(
           400, "InvalidRequest", "This region takes no version 2 signature. Use AWS4-HMAC-SHA256.");
@@ -66,12 +67,15 @@ public final class SigV2 {
     String time = authorization == null ? expires(request, iam.now()) : date(request, iam.now());
     Map<String, String> amz = amzFields(request);
     Iam.KnownKey known = iam.lookUp(keyAndSignature[0], amz.get("x-amz-security-token"));
-    String text = stringToSign(request, time, amz, resource);
-    byte[] mac = Digests.hmac("HmacSHA1", known.secret().getBytes(UTF_8), text.getBytes(UTF_8));
-    if (!Digests.same(Digests.base64(mac), keyAndSignature[1])) {
-      throw SignatureChain.mismatch(text);
+    List<String> texts =
+        resources.stream().map(resource -> stringToSign(request, time, amz, resource)).toList();
+    for (String text : texts) {
+      byte[] mac = Digests.hmac("HmacSHA1", known.secret().getBytes(UTF_8), text.getBytes(UTF_8));
+      if (Digests.same(Digests.base64(mac), keyAndSignature[1])) {
+        return known.principal();
+      }
     }
-    return known.principal();
+    throw SignatureChain.mismatch(texts.get(0));
   }
 
   private static String stringToSign(

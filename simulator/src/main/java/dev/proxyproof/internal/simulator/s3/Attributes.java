@@ -4,6 +4,7 @@ import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -18,7 +19,6 @@ final class Attributes {
   static final String STORAGE_CLASS = "x-amz-storage-class";
 
   private static final int MAX_METADATA = 2048;
-  private static final String ENCRYPTION = "x-amz-server-side-encryption";
 
   /** The classes that need no restore before a read. */
   private static final Pattern STORAGE_CLASSES =
@@ -30,8 +30,11 @@ final class Attributes {
   static Map<String, String> of(S3Request request) {
     Map<String, String> kept = new LinkedHashMap<>(request.headers());
     kept.keySet().removeIf(name -> !isServed(name) && !name.equals(TAGS));
+    Tags.checkHeader(kept.getOrDefault(TAGS, ""));
     ObjectHeaders.S3.checkSize(kept, MAX_METADATA);
     kept.computeIfPresent("content-encoding", (name, value) -> withoutChunking(value));
+    // boto3 sends True, and reads only true.
+    kept.computeIfPresent(Encryption.BUCKET_KEY, (name, value) -> value.toLowerCase(Locale.ROOT));
     if (isPublic(request)) {
       kept.put(ACL, "public-read");
     }
@@ -49,8 +52,7 @@ final class Attributes {
   static boolean isServed(String name) {
     return ObjectHeaders.S3.includes(name)
         || name.equals(STORAGE_CLASS)
-        || name.equals(ENCRYPTION)
-        || name.equals(ENCRYPTION + "-aws-kms-key-id")
+        || Encryption.SERVED.contains(name)
         || name.equals("x-amz-website-redirect-location");
   }
 

@@ -7,8 +7,10 @@ import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.Xml;
+import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The operations that list, create, locate and delete buckets. */
 final class Buckets {
@@ -21,6 +23,7 @@ final class Buckets {
     }
     List<Bucket> found =
         store.all().stream()
+            .filter(bucket -> request.host().reaches(bucket.region()))
             .filter(bucket -> bucket.name().startsWith(request.parameter("prefix", "")))
             .filter(
                 bucket -> bucket.name().compareTo(request.parameter("continuation-token", "")) > 0)
@@ -51,13 +54,21 @@ final class Buckets {
     if ("true".equalsIgnoreCase(request.header("x-amz-bucket-object-lock-enabled"))) {
       throw ServiceError.notImplemented("CreateBucket with object lock");
     }
-    String region = chosenRegion(request);
+    byte[] xml = new Payload(request).document(true);
+    XmlInput configuration = xml.length == 0 ? null : S3Xml.parse(xml, "CreateBucketConfiguration");
+    String region =
+        chosenRegion(
+            request, configuration == null ? null : configuration.text("LocationConstraint"));
+    byte[] tags = configuration == null ? null : Tags.ofBucket(configuration.children("Tags"));
     boolean made = store.create(name, region, Attributes.isPublic(request));
     // Only us-east-1 lets an owner create a bucket again.
     if (!made
         && !(region.equals(S3Names.FIRST_REGION) && store.require(name).region().equals(region))) {
       throw new ServiceError(409, "BucketAlreadyOwnedByYou", "You already own this bucket.")
           .with("BucketName", name);
+    }
+    if (made && tags != null) {
+      BucketConfiguration.TAGGING.set(store, name, tags);
     }
     return Response.of(200).with("Location", "/" + name);
   }
@@ -73,18 +84,17 @@ final class Buckets {
         new Xml("LocationConstraint").text(region.equals(S3Names.FIRST_REGION) ? "" : region));
   }
 
-  private static String chosenRegion(S3Request request) throws IOException {
-    byte[] xml = new Payload(request).document(true);
-    String constraint =
-        xml.length == 0
-            ? null
-            : S3Xml.parse(xml, "CreateBucketConfiguration").text("LocationConstraint");
+  private static String chosenRegion(S3Request request, @Nullable String constraint) {
     String region = S3Names.FIRST_REGION;
     if (constraint != null && !constraint.isEmpty()) {
       region = constraint.equals("EU") ? "eu-west-1" : constraint;
-      if (!S3Names.isRegion(region) || region.equals(S3Names.FIRST_REGION)) {
+      if (!S3Names.isRegion(region)
+          || region.equals(S3Names.FIRST_REGION)
+          || !request.host().reaches(region)) {
         throw new ServiceError(
-            400, "InvalidLocationConstraint", "Give a region other than us-east-1, or none.");
+            400,
+            "InvalidLocationConstraint",
+            "Give a region of this partition other than us-east-1, or none.");
       }
     }
     String endpoint = request.host().answeringRegion(null);

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.simulator.blob.Bucket;
 import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.blob.MultipartUpload;
@@ -36,6 +37,22 @@ final class Completion {
 
   Response complete() throws IOException {
     XmlInput root = S3Xml.parse(payload.document(false), "CompleteMultipartUpload");
+    try {
+      return join(root);
+    } catch (ServiceError e) {
+      // A retry finds the upload gone, or sees it go while it is joining the parts itself.
+      synchronized (store) {
+        Bucket bucket = store.require(request.bucket());
+        StoredObject done = bucket.completed(request.parameter("uploadId", ""), request.key());
+        if (done == null || !isMadeOf(done, root)) {
+          throw e;
+        }
+        return result(bucket, done);
+      }
+    }
+  }
+
+  private Response join(XmlInput root) throws IOException {
     MultipartUpload upload =
         store.in(request.bucket(), bucket -> Multipart.upload(bucket, request));
     List<StoredObject> parts = store.in(request.bucket(), bucket -> chosenParts(upload, root));
@@ -48,14 +65,16 @@ final class Completion {
       }
       joined.finish();
       Map<String, String> headers = new LinkedHashMap<>(upload.saved().headers());
+      headers.put(StoredObject.UPLOAD_ID, upload.id());
       if (checksum != null) {
         String value = isComposite(upload) ? composite(checksum, parts) : joined.checksum();
         checkStated(checksum, value);
         headers.put(checksum.header(), value);
       }
       List<Long> sizes = parts.stream().map(StoredObject::size).toList();
+      String etag = etag(parts.stream().map(StoredObject::etag).toList());
       return commit(
-          new StoredObject(request.key(), joined.blob(), etag(parts), store.now(), headers, sizes));
+          new StoredObject(request.key(), joined.blob(), etag, store.now(), headers, sizes));
     }
   }
 
@@ -67,17 +86,29 @@ final class Completion {
           Preconditions.checkWrite(request, bucket);
           bucket.put(object);
           bucket.end(upload);
-          String host = S3Host.of(bucket.name(), bucket.region());
-          Xml result =
-              new Xml("CompleteMultipartUploadResult")
-                  .add("Location", "https://" + host + "/" + Urls.encodePath(object.key()))
-                  .add("Bucket", bucket.name())
-                  .add("Key", object.key())
-                  .add("ETag", object.etag())
-                  .add(
-                      "ChecksumType", Checksum.of(object) == null ? null : Checksum.typeOf(object));
-          return S3Xml.ok(Checksum.report(object, result));
+          return result(bucket, object);
         });
+  }
+
+  private Response result(Bucket bucket, StoredObject object) {
+    String host = S3Host.of(bucket.name(), bucket.region());
+    Xml result =
+        new Xml("CompleteMultipartUploadResult")
+            .add("Location", "https://" + host + "/" + Urls.encodePath(object.key()))
+            .add("Bucket", bucket.name())
+            .add("Key", object.key())
+            .add("ETag", object.etag())
+            .add("ChecksumType", Checksum.of(object) == null ? null : Checksum.typeOf(object));
+    return Encryption.report(request, object.headers(), S3Xml.ok(Checksum.report(object, result)));
+  }
+
+  private static boolean isMadeOf(StoredObject object, XmlInput root) {
+    List<String> listed =
+        root.children("Part").stream()
+            .map(part -> S3Xml.requiredText(part, "ETag").strip())
+            .toList();
+    return listed.stream().allMatch(etag -> etag.matches("\"?\\p{XDigit}{32}\"?"))
+        && etag(listed).equals(object.etag());
   }
 
   private static List<StoredObject> chosenParts(MultipartUpload upload, XmlInput root)
@@ -162,9 +193,9 @@ final class Completion {
     return Digests.base64(digest.digest()) + "-" + parts.size();
   }
 
-  private static String etag(List<StoredObject> parts) {
+  private static String etag(List<String> parts) {
     MessageDigest md5 = Digests.named("MD5");
-    parts.forEach(part -> md5.update(HexFormat.of().parseHex(part.etag().replace("\"", ""))));
+    parts.forEach(part -> md5.update(HexFormat.of().parseHex(part.replace("\"", ""))));
     return StoredObject.etag(md5.digest(), parts.size());
   }
 

@@ -43,10 +43,7 @@ final class Deletes {
     Payload payload = new Payload(request);
     XmlInput root = S3Xml.parse(payload.document(true), "Delete");
     List<Target> targets = targets(root);
-    if (payload.checksum() == null && request.header("Content-MD5") == null) {
-      throw new ServiceError(
-          400, "InvalidRequest", "DeleteObjects needs Content-MD5 or an x-amz-checksum- header.");
-    }
+    payload.requireChecksum();
     boolean quiet = Boolean.parseBoolean(root.text("Quiet"));
     Xml result = new Xml("DeleteResult");
     for (Target target : targets) {

@@ -31,31 +31,40 @@ final class Multipart {
     MultipartUpload.Saved details =
         new MultipartUpload.Saved(request.key(), store.now().toEpochMilli(), headers);
     MultipartUpload upload = store.in(request.bucket(), bucket -> bucket.begin(details));
-    return S3Xml.ok(about("InitiateMultipartUploadResult", request, upload))
-        .with(checksum.entrySet());
+    return Encryption.report(
+        request,
+        headers,
+        S3Xml.ok(about("InitiateMultipartUploadResult", request, upload))
+            .with(checksum.entrySet()));
   }
 
   static Response putPart(BucketStore store, S3Request request) throws IOException {
     String number = MultipartUpload.partKey(request.partNumber());
-    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> upload(bucket, request)));
+    MultipartUpload upload = store.in(request.bucket(), bucket -> upload(bucket, request));
+    Checksum chosen = checksumOf(upload);
     Payload payload = new Payload(request);
     if (chosen != null && payload.checksum() != null && payload.checksum() != chosen) {
       throw new ServiceError(400, "InvalidRequest", "The upload's checksum is " + chosen + ".");
     }
     try (IncomingObject incoming = payload.receive(store, chosen)) {
       StoredObject part = commit(store, request, incoming.object(number, store.now(), Map.of()));
-      return Checksum.report(part, Response.of(200).with("ETag", part.etag()));
+      return Encryption.report(
+          request,
+          upload.saved().headers(),
+          Checksum.report(part, Response.of(200).with("ETag", part.etag())));
     }
   }
 
   static Response copyPart(BucketStore store, S3Request request) throws IOException {
     String number = MultipartUpload.partKey(request.partNumber());
-    Checksum chosen = checksumOf(store.in(request.bucket(), bucket -> upload(bucket, request)));
+    MultipartUpload upload = store.in(request.bucket(), bucket -> upload(bucket, request));
+    Checksum chosen = checksumOf(upload);
     try (CopySource source = CopySource.open(store, request);
         IncomingObject incoming = store.receive(chosen)) {
       source.copy(copiedRange(request, source.object()), incoming);
       StoredObject part = commit(store, request, incoming.object(number, store.now(), Map.of()));
-      return CopySource.result("CopyPartResult", part);
+      return Encryption.report(
+          request, upload.saved().headers(), CopySource.result("CopyPartResult", part));
     }
   }
 

@@ -49,7 +49,7 @@ final class Operations {
           PutObjectName=RenameObject PutObjectEncryption=UpdateObjectEncryption""");
 
   private static final Map<String, String> VERBS =
-      table("GET=Get HEAD=Head PUT=Put POST=Post DELETE=Delete OPTIONS=Options");
+      table("GET=Get HEAD=Head PUT=Put POST=Post DELETE=Delete ");
 
   private Operations() {}
 

@@ -89,6 +89,13 @@ final class Payload {
     return bytes;
   }
 
+  void requireChecksum() {
+    if (checksum == null && request.header("Content-MD5") == null) {
+      throw new ServiceError(
+          400, "InvalidRequest", "This request needs Content-MD5 or an x-amz-checksum- header.");
+    }
+  }
+
   static ServiceError incomplete() {
     return new ServiceError(
         400, "IncompleteBody", "The body's length or framing is not as stated.");

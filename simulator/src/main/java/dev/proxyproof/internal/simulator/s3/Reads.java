@@ -1,7 +1,6 @@
 package dev.proxyproof.internal.simulator.s3;
 
 import dev.proxyproof.internal.http.Body;
-import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.blob.Bucket;
 import dev.proxyproof.internal.simulator.blob.BucketStore;
@@ -9,7 +8,6 @@ import dev.proxyproof.internal.simulator.blob.ByteRange;
 import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
-import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,16 +18,7 @@ final class Reads {
   private Reads() {}
 
   static Response object(BucketStore store, S3Request request) throws IOException {
-    return store.in(request.bucket(), bucket -> read(request, visible(request, bucket)));
-  }
-
-  static Response tags(BucketStore store, S3Request request) throws IOException {
-    Xml tags = new Xml("TagSet");
-    for (Map.Entry<String, String> tag :
-        tags(store.in(request.bucket(), b -> visible(request, b)))) {
-      tags.add(new Xml("Tag").add("Key", tag.getKey()).add("Value", tag.getValue()));
-    }
-    return S3Xml.ok(new Xml("Tagging").add(tags));
+    return store.in(request.bucket(), bucket -> read(request, visible(store, request, bucket)));
   }
 
   static StoredObject require(Bucket bucket, String key) throws IOException {
@@ -41,11 +30,15 @@ final class Reads {
     return object;
   }
 
-  /** An anonymous caller does not learn whether a private bucket has the key. */
-  private static StoredObject visible(S3Request request, Bucket bucket) throws IOException {
-    if (request.isAnonymous() && !bucket.isPublic()) {
+  /**
+   * A bucket's public-read ACL lets anyone list it, and so learn that a key is missing, but read
+   * only the objects that are public themselves. The scenario's {@code public} opens them all.
+   */
+  private static StoredObject visible(BucketStore store, S3Request request, Bucket bucket)
+      throws IOException {
+    if (request.isAnonymous() && !store.isDeclaredPublic(bucket)) {
       StoredObject object = bucket.objects().find(request.key());
-      if (object == null || !Attributes.isPublic(object)) {
+      if (object == null ? !bucket.isPublic() : !Attributes.isPublic(object)) {
         throw S3Request.denied();
       }
     }
@@ -108,8 +101,8 @@ final class Reads {
             response.with(ObjectHeaders.spelling(name), ObjectHeaders.value(parameter, value));
       }
     }
-    if (!tags(object).isEmpty()) {
-      response = response.with("x-amz-tagging-count", Integer.toString(tags(object).size()));
+    if (!Tags.of(object).isEmpty()) {
+      response = response.with("x-amz-tagging-count", Integer.toString(Tags.of(object).size()));
     }
     return response;
   }
@@ -122,9 +115,5 @@ final class Reads {
     }
     long offset = sizes.subList(0, number - 1).stream().mapToLong(Long::longValue).sum();
     return new ByteRange(offset, sizes.get(number - 1));
-  }
-
-  private static List<Map.Entry<String, String>> tags(StoredObject object) {
-    return Request.form(object.headers().getOrDefault(Attributes.TAGS, ""));
   }
 }

@@ -44,11 +44,12 @@ final class S3Api {
 
   Response answer(Request http) throws IOException {
     String id = HexFormat.of().withUpperCase().toHexDigits(ThreadLocalRandom.current().nextLong());
-    Bucket bucket = null;
+    String region = null;
     Response response;
     try {
       S3Request request = new S3Request(http);
-      bucket = store.find(request.bucket());
+      Bucket bucket = store.find(request.bucket());
+      region = bucket != null && request.host().reaches(bucket.region()) ? bucket.region() : null;
       response = answer(request, bucket);
     } catch (ServiceError e) {
       response = error(e, id);
@@ -58,19 +59,23 @@ final class S3Api {
             .with("x-amz-request-id", id)
             .with("x-amz-id-2", HOST_ID)
             .with("Server", "AmazonS3");
-    return bucket == null ? response : response.with("x-amz-bucket-region", bucket.region());
+    return region == null ? response : response.with("x-amz-bucket-region", region);
   }
 
   private Response answer(S3Request request, @Nullable Bucket bucket) throws IOException {
+    // A preflight is not signed: a signature in its URL is for the request that would follow.
+    if (request.http().method().equals("OPTIONS")) {
+      throw ServiceError.notImplemented("OPTIONS, as it has no CORS");
+    }
     String operation = Operations.name(request);
     if (!operation.equals("ListBuckets") && !operation.equals("CreateBucket")) {
       checkRegion(request, store.require(request.bucket()), operation);
     }
-    request.authenticate(iam, signingRegion(request, bucket, operation));
-    if (operation.equals("PostObject") || operation.startsWith("Options")) {
-      // A form's signature is in its body and a preflight has none, so neither is anonymous.
+    if (operation.equals("PostObject")) {
+      // A form's signature is in its body, so it is not anonymous.
       throw ServiceError.notImplemented(operation);
     }
+    request.authenticate(iam, signingRegion(request, bucket, operation));
     if (request.isAnonymous() && operation.equals("ListBuckets")) {
       return Response.of(307).with("Location", "https://aws.amazon.com/s3/");
     }
@@ -79,6 +84,7 @@ final class S3Api {
     if (request.isAnonymous() && !listsPublic && !READS.contains(operation)) {
       throw S3Request.denied();
     }
+    Encryption.check(request, operation);
     for (String header : request.headers().keySet()) {
       if (UNSERVED.matcher(header).matches()) {
         throw ServiceError.notImplemented(operation + " with " + header);
@@ -99,7 +105,9 @@ final class S3Api {
       case "ListObjectsV2" -> new Listing(store, request).objectsV2();
       case "ListObjectVersions" -> new Listing(store, request).versions();
       case "GetObject", "HeadObject" -> Reads.object(store, request);
-      case "GetObjectTagging" -> Reads.tags(store, request);
+      case "GetObjectTagging" -> Tags.get(store, request);
+      case "PutObjectTagging" -> Tags.put(store, request);
+      case "DeleteObjectTagging" -> Tags.delete(store, request);
       case "PutObject" -> Writes.put(store, request);
       case "CopyObject" -> Writes.copy(store, request);
       case "DeleteObject" -> Deletes.one(store, request);
@@ -111,11 +119,20 @@ final class S3Api {
       case "AbortMultipartUpload" -> Multipart.abort(store, request);
       case "ListParts" -> Multipart.parts(store, request);
       case "ListMultipartUploads" -> new Listing(store, request).uploads();
-      default -> throw ServiceError.notImplemented(operation);
+      default -> BucketConfiguration.of(operation).answer(store, request);
     };
   }
 
   private static void checkRegion(S3Request request, Bucket bucket, String operation) {
+    if (!request.host().reaches(bucket.region())) {
+      throw new ServiceError(
+              404,
+              "NoSuchBucket",
+              "The bucket is in another partition, at "
+                  + S3Host.of(bucket.name(), bucket.region())
+                  + ". Ask there.")
+          .with("BucketName", bucket.name());
+    }
     if (!request.host().answeringRegion(bucket).equals(bucket.region())
         && !operation.equals("GetBucketLocation")) {
       throw new ServiceError(

@@ -11,6 +11,7 @@ import dev.proxyproof.internal.simulator.iam.SignatureChain;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -63,7 +64,9 @@ final class S3Request {
   void authenticate(Iam iam, String region) {
     if (SigV2.isUsedBy(http)) {
       String resource = host.bucket() == null ? http.path() : "/" + bucket + http.path();
-      SigV2.verify(iam, http, resource, region);
+      // For the bucket itself, boto3 signs /bucket/ and sends /bucket. Others sign what they send.
+      boolean bare = key.isEmpty() && !resource.endsWith("/");
+      SigV2.verify(iam, http, bare ? List.of(resource, resource + "/") : List.of(resource), region);
       anonymous = false;
       return;
     }

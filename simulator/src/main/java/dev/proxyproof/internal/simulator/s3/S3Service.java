@@ -36,7 +36,7 @@ public final class S3Service extends StoreService {
   @Override
   public boolean serves(Endpoint target) {
     return (target.port() == 80 || target.port() == 443)
-        && target.host().contains(".amazonaws.")
+        && target.host().contains("s3")
         && S3Host.parse(target.host()) != null;
   }
 

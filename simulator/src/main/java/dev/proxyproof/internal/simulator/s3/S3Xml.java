@@ -19,6 +19,10 @@ final class S3Xml {
     return result.response(200, "application/xml", NAMESPACE);
   }
 
+  static byte[] bytes(Xml document) {
+    return document.document(NAMESPACE).getBytes(UTF_8);
+  }
+
   /** All buckets have one owner. */
   static Xml owner(String element) {
     return new Xml(element).add("ID", Digests.sha256Hex("proxyproof".getBytes(UTF_8)));

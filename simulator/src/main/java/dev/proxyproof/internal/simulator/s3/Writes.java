@@ -20,7 +20,8 @@ final class Writes {
     try (IncomingObject incoming = new Payload(request).receive(store, null)) {
       StoredObject object =
           commit(store, request, incoming.object(request.key(), store.now(), headers));
-      return Checksum.report(object, Response.of(200).with("ETag", object.etag()));
+      return Encryption.report(
+          request, headers, Checksum.report(object, Response.of(200).with("ETag", object.etag())));
     }
   }
 
@@ -34,7 +35,7 @@ final class Writes {
         source.copy(source.object().blob().whole(), incoming);
         StoredObject copy =
             commit(store, request, incoming.object(request.key(), store.now(), headers));
-        return CopySource.result("CopyObjectResult", copy);
+        return Encryption.report(request, headers, CopySource.result("CopyObjectResult", copy));
       }
     }
   }

@@ -49,9 +49,13 @@ public final class Xml {
 
   /** A response with this element as its document. The namespace may be empty. */
   public Response response(int status, String contentType, String namespace) {
+    return Response.of(status, contentType, document(namespace));
+  }
+
+  public String document(String namespace) {
     StringBuilder document = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     appendTo(document, namespace.isEmpty() ? "" : " xmlns=\"" + namespace + "\"");
-    return Response.of(status, contentType, document.toString());
+    return document.toString();
   }
 
   private void appendTo(StringBuilder out, String namespace) {

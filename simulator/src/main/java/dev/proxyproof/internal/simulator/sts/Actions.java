@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.Principal;
@@ -26,11 +27,13 @@ final class Actions {
   private static final int HOUR = 3600;
 
   private final Iam iam;
+  private final AwsPartition partition;
   private final Map<String, String> form;
   private final Instant now;
 
-  Actions(Iam iam, Map<String, String> form, Instant now) {
+  Actions(Iam iam, AwsPartition partition, Map<String, String> form, Instant now) {
     this.iam = iam;
+    this.partition = partition;
     this.form = form;
     this.now = now;
   }
@@ -50,9 +53,9 @@ final class Actions {
     };
   }
 
-  private static Xml identity(Xml result, Principal caller) {
+  private Xml identity(Xml result, Principal caller) {
     return result
-        .add("Arn", caller.arn())
+        .add("Arn", caller.arnIn(partition))
         .add("UserId", caller.userId())
         .add("Account", caller.accountId());
   }
@@ -67,6 +70,10 @@ final class Actions {
       throw invalid("RoleSessionName must be 2 to 64 letters, digits or signs of _+=,.@-");
     }
     Duration life = life(longest);
+    if (!arn.group().startsWith("arn:" + partition.id() + ":")) {
+      throw new ServiceError(
+          403, "AccessDenied", "In this region, RoleArn starts with arn:" + partition.id() + ":.");
+    }
     if (!iam.hasRole(arn.group(2))) {
       throw new ServiceError(
           403, "AccessDenied", "The role " + arn.group(2) + " is not in iam.roles.");
@@ -74,7 +81,10 @@ final class Actions {
     Credentials credentials = iam.issue(arn.group(1), arn.group(2), session, life);
     Principal user = Principal.session(arn.group(1), arn.group(2), session);
     return result
-        .add(new Xml("AssumedRoleUser").add("AssumedRoleId", user.userId()).add("Arn", user.arn()))
+        .add(
+            new Xml("AssumedRoleUser")
+                .add("AssumedRoleId", user.userId())
+                .add("Arn", user.arnIn(partition)))
         .add(
             new Xml("Credentials")
                 .add("AccessKeyId", credentials.accessKeyId())

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.simulator.iam.Iam;
@@ -17,6 +18,7 @@ import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -28,10 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class StsService extends NamedService {
   private static final String NAMESPACE = "https://sts.amazonaws.com/doc/2011-06-15/";
   private static final int MAX_BODY = 64 << 10;
-  private static final Pattern HOST =
-      Pattern.compile(
-          "sts\\.amazonaws\\.com"
-              + "|sts(?:-fips)?\\.([a-z-]+-\\d+)\\.(?:amazonaws\\.com(?:\\.cn)?|api\\.aws)");
+  private static final Pattern HOST = Pattern.compile("sts(?:-fips)?\\.([a-z-]+-\\d+)\\.(.+)");
 
   private final Iam iam;
   private final Clock clock;
@@ -69,7 +68,12 @@ public final class StsService extends NamedService {
         .forEach(pair -> form.putIfAbsent(pair.getKey(), pair.getValue()));
     String action = form.getOrDefault("Action", "");
     try {
-      Actions actions = new Actions(iam, form, clock.instant());
+      Actions actions =
+          new Actions(
+              iam,
+              AwsPartition.of(Objects.requireNonNull(region(request.host()))),
+              form,
+              clock.instant());
       Xml result = actions.perform(action, () -> caller(request, body));
       return new Xml(action + "Response")
           .add(result)
@@ -118,6 +122,12 @@ public final class StsService extends NamedService {
 
   private static @Nullable String region(String host) {
     Matcher name = HOST.matcher(host);
-    return name.matches() ? Objects.requireNonNullElse(name.group(1), "us-east-1") : null;
+    if (!name.matches()) {
+      return host.equals("sts.amazonaws.com") ? "us-east-1" : null;
+    }
+    AwsPartition partition = AwsPartition.of(name.group(1));
+    return List.of(partition.domain(), partition.dualStackDomain()).contains(name.group(2))
+        ? name.group(1)
+        : null;
   }
 }

@@ -104,14 +104,13 @@ class S3BucketsTest extends AwsTestBase {
 
   @ParameterizedTest
   @CsvSource({
-    "GET, /?policy, GetBucketPolicy",
+    "GET, /?policyStatus, GetBucketPolicyStatus",
     "PUT, /?versioning, PutBucketVersioning",
-    "DELETE, /?lifecycle, DeleteBucketLifecycle",
+    "DELETE, /?cors, DeleteBucketCors",
     "GET, /?session, CreateSession",
     "POST, /, PostObject",
     "GET, /digits?attributes, GetObjectAttributes",
     "PUT, /digits?acl, PutObjectAcl",
-    "DELETE, /digits?tagging, DeleteObjectTagging",
     "POST, /digits?restore, RestoreObject",
     "POST, /digits?select&select-type=2, SelectObjectContent"
   })

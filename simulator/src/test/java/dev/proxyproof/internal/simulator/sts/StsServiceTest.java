@@ -30,21 +30,27 @@ class StsServiceTest extends AwsTestBase {
 
   @ParameterizedTest
   @CsvSource({
-    "sts.amazonaws.com, us-east-1",
-    "sts.eu-west-3.amazonaws.com, eu-west-3",
-    "sts-fips.us-west-2.amazonaws.com, us-west-2",
-    "sts.us-west-2.api.aws, us-west-2",
-    "sts.cn-north-1.amazonaws.com.cn, cn-north-1"
+    "sts.amazonaws.com, us-east-1, aws",
+    "sts.eu-west-3.amazonaws.com, eu-west-3, aws",
+    "sts-fips.us-west-2.amazonaws.com, us-west-2, aws",
+    "sts.us-west-2.api.aws, us-west-2, aws",
+    "sts.cn-north-1.amazonaws.com.cn, cn-north-1, aws-cn",
+    "sts.us-gov-west-1.amazonaws.com, us-gov-west-1, aws-us-gov",
+    "sts.eusc-de-east-1.api.amazonwebservices.eu, eusc-de-east-1, aws-eusc"
   })
-  void eachEndpointTakesOnlyItsOwnRegion(String host, String own) throws Exception {
+  void eachEndpointTakesOnlyItsOwnRegion(String host, String own, String partition)
+      throws Exception {
     String url = "https://" + host + "/";
 
     region = own;
-    assertThat(call("POST", url, WHO).one("Arn")).isEqualTo("arn:aws:iam::123456789012:user/ci");
+    assertThat(call("POST", url, WHO).one("Arn"))
+        .isEqualTo("arn:" + partition + ":iam::123456789012:user/ci");
+    assertThat(call("POST", url, ASSUME).status()).isEqualTo(partition.equals("aws") ? 200 : 403);
     assertThat(get(url + "?" + WHO).one("Account")).isEqualTo("123456789012");
     region = "ap-south-1";
     assertThat(call("POST", url, WHO).result()).isEqualTo("403 SignatureDoesNotMatch");
     assertThat(sts.serves(new Endpoint(host, 80))).isFalse();
+    assertThat(sts.serves(new Endpoint("sts." + own + ".c2s.ic.gov", 443))).isFalse();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.cloud.aws;
 
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.simulator.cloud.common.Instance;
 
 /** How AWS spells things. */
@@ -7,14 +8,11 @@ final class AwsNames {
   private AwsNames() {}
 
   static String partition(Instance instance) {
-    String region = instance.region();
-    return region.startsWith("cn-")
-        ? "aws-cn"
-        : region.startsWith("us-gov-") ? "aws-us-gov" : "aws";
+    return AwsPartition.of(instance.region()).id();
   }
 
   static String domain(Instance instance) {
-    return instance.region().startsWith("cn-") ? "amazonaws.com.cn" : "amazonaws.com";
+    return AwsPartition.of(instance.region()).domain();
   }
 
   static String arn(Instance instance, String service, String resource) {
