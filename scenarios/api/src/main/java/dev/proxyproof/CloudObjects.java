@@ -4,20 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.embed.EmbeddedLab;
-import dev.proxyproof.internal.http.Body;
-import dev.proxyproof.internal.lab.Simulators;
-import dev.proxyproof.internal.simulator.blob.StoreService;
+import dev.proxyproof.internal.embed.StoredObjects;
 import dev.proxyproof.internal.simulator.cloud.azure.storage.AzureBlobService;
 import dev.proxyproof.internal.simulator.cloud.common.StorageAccount;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -26,17 +22,12 @@ import java.util.function.UnaryOperator;
  * are the buckets here. They are reached without a request, so nothing is recorded.
  */
 public final class CloudObjects {
-  private final Supplier<EmbeddedLab> lab;
-  private final Function<Simulators, StoreService> store;
+  private final StoredObjects store;
 
   /** Gives a bucket's name in the store. */
   private final UnaryOperator<String> stored;
 
-  CloudObjects(
-      Supplier<EmbeddedLab> lab,
-      Function<Simulators, StoreService> store,
-      UnaryOperator<String> stored) {
-    this.lab = lab;
+  CloudObjects(StoredObjects store, UnaryOperator<String> stored) {
     this.store = store;
     this.stored = stored;
   }
@@ -46,11 +37,13 @@ public final class CloudObjects {
       throw new BadInput(StorageAccount.BAD_NAME);
     }
     return new CloudObjects(
-        lab, all -> all.clouds().azureBlobs(), name -> AzureBlobService.bucket(account, name));
+        new StoredObjects.Embedded(lab, all -> all.clouds().azureBlobs()),
+        name -> AzureBlobService.bucket(account, name));
   }
 
   static CloudObjects ofGoogle(Supplier<EmbeddedLab> lab) {
-    return new CloudObjects(lab, all -> all.clouds().cloudStorage(), name -> name);
+    return new CloudObjects(
+        new StoredObjects.Embedded(lab, all -> all.clouds().cloudStorage()), name -> name);
   }
 
   /**
@@ -75,10 +68,7 @@ public final class CloudObjects {
    */
   public CloudObjects put(String bucket, String key, byte[] content) {
     byte[] copy = content.clone();
-    lab.get()
-        .seed(
-            all -> store.apply(all).put(stored.apply(bucket), key, new ByteArrayInputStream(copy)));
-    return this;
+    return store(bucket, key, () -> new ByteArrayInputStream(copy));
   }
 
   /**
@@ -91,13 +81,15 @@ public final class CloudObjects {
    * @throws UncheckedIOException if the file cannot be read
    */
   public CloudObjects put(String bucket, String key, Path file) {
-    lab.get()
-        .seed(
-            all -> {
-              try (InputStream content = Files.newInputStream(file)) {
-                store.apply(all).put(stored.apply(bucket), key, content);
-              }
-            });
+    return store(bucket, key, () -> Files.newInputStream(file));
+  }
+
+  private CloudObjects store(String bucket, String key, StoredObjects.Source content) {
+    try {
+      store.put(stored.apply(bucket), key, content);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return this;
   }
 
@@ -109,7 +101,7 @@ public final class CloudObjects {
    * @return this
    */
   public CloudObjects delete(String bucket, String key) {
-    lab.get().seed(all -> store.apply(all).delete(stored.apply(bucket), key));
+    store.delete(stored.apply(bucket), key);
     return this;
   }
 
@@ -122,8 +114,7 @@ public final class CloudObjects {
    */
   public Optional<byte[]> get(String bucket, String key) {
     try {
-      Body body = service().get(stored.apply(bucket), key);
-      return body == null ? Optional.empty() : Optional.of(body.bytes());
+      return Optional.ofNullable(store.get(stored.apply(bucket), key));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
@@ -140,13 +131,9 @@ public final class CloudObjects {
    */
   public List<String> keys(String bucket) {
     try {
-      return List.copyOf(service().keys(stored.apply(bucket)));
+      return List.copyOf(store.keys(stored.apply(bucket)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private StoreService service() {
-    return store.apply(lab.get().core().simulators());
   }
 }

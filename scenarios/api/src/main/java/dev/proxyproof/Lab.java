@@ -8,7 +8,9 @@ import dev.proxyproof.internal.embed.EmbeddedLab;
 import dev.proxyproof.internal.embed.ScenarioEdits;
 import dev.proxyproof.internal.embed.ScenarioLayers;
 import dev.proxyproof.internal.embed.Snapshot;
+import dev.proxyproof.internal.embed.StoredObjects;
 import dev.proxyproof.internal.engine.Preload;
+import dev.proxyproof.internal.lab.Simulators;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import dev.proxyproof.journal.Route;
 import java.net.InetSocketAddress;
@@ -18,6 +20,7 @@ import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.X509TrustManager;
@@ -46,6 +49,16 @@ public final class Lab implements Observed, AutoCloseable {
           @Override
           public Recording recording(Snapshot snapshot) {
             return new Recording(snapshot);
+          }
+
+          @Override
+          public ScenarioLayers changes(Consumer<Builder> changes) {
+            return Lab.changes(changes);
+          }
+
+          @Override
+          public S3Objects s3(StoredObjects objects, BinaryOperator<String> presign) {
+            return new S3Objects(objects, presign);
           }
         });
   }
@@ -112,7 +125,9 @@ public final class Lab implements Observed, AutoCloseable {
 
   /** {@return the lab's S3, to fill it and to see what was uploaded} */
   public S3Objects s3() {
-    return new S3Objects(this::open);
+    return new S3Objects(
+        new StoredObjects.Embedded(this::open, Simulators::s3),
+        (bucket, key) -> open().core().simulators().s3().presign(bucket, key));
   }
 
   /**
@@ -149,13 +164,17 @@ public final class Lab implements Observed, AutoCloseable {
    * @throws AssertionError if the new rules would excuse the violations so far
    */
   public Lab update(Consumer<Builder> changes) {
+    open().update(changes(changes));
+    return this;
+  }
+
+  private static ScenarioLayers changes(Consumer<Builder> changes) {
     Builder builder = new Builder(false);
     changes.accept(builder);
     if (builder.capture) {
       throw new IllegalArgumentException("ask for capture before start()");
     }
-    open().update(builder.layers);
-    return this;
+    return builder.layers;
   }
 
   /**

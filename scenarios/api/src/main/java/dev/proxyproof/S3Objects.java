@@ -2,23 +2,22 @@ package dev.proxyproof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxyproof.internal.embed.EmbeddedLab;
-import dev.proxyproof.internal.lab.Simulators;
+import dev.proxyproof.internal.embed.StoredObjects;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.BinaryOperator;
 
 /** The objects in a lab's S3, reached without a request, so that nothing is recorded. */
 public final class S3Objects {
-  private final Supplier<EmbeddedLab> lab;
+  private final BinaryOperator<String> presign;
   private final CloudObjects objects;
 
-  S3Objects(Supplier<EmbeddedLab> lab) {
-    this.lab = lab;
-    objects = new CloudObjects(lab, Simulators::s3, name -> name);
+  S3Objects(StoredObjects store, BinaryOperator<String> presign) {
+    this.presign = presign;
+    objects = new CloudObjects(store, name -> name);
   }
 
   /**
@@ -101,6 +100,6 @@ public final class S3Objects {
    * @return an https URL under S3's real name that reads the object
    */
   public URI presign(String bucket, String key) {
-    return URI.create(lab.get().core().simulators().s3().presign(bucket, key));
+    return URI.create(presign.apply(bucket, key));
   }
 }

@@ -218,7 +218,8 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
     entries.replaceAll(
         entry ->
             entry instanceof Entry.Start start ? start.withCase(definition.recordedCase()) : entry);
-    return ApiAccess.recording(definition.scenario(), entries);
+    return ApiAccess.recording(
+        new dev.proxyproof.internal.embed.Snapshot(definition.scenario(), entries));
   }
 
   /**

@@ -2,11 +2,11 @@ package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.Lab;
 import dev.proxyproof.Recording;
-import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.S3Objects;
 import dev.proxyproof.internal.scenario.Definition;
-import dev.proxyproof.internal.scenario.Scenario;
-import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Lets our other modules past the public types, whose signatures may not show internal ones. */
@@ -17,7 +17,11 @@ public final class ApiAccess {
   public interface Provider {
     ScenarioLayers layers(Lab.Builder builder);
 
+    ScenarioLayers changes(Consumer<Lab.Builder> changes);
+
     Recording recording(Snapshot snapshot);
+
+    S3Objects s3(StoredObjects objects, BinaryOperator<String> presign);
   }
 
   private ApiAccess() {}
@@ -31,9 +35,18 @@ public final class ApiAccess {
     return provider().layers(builder).definition();
   }
 
-  /** A recording of a running lab's entries, from its first on. */
-  public static Recording recording(Scenario scenario, List<Entry> entries) {
-    return provider().recording(new Snapshot(scenario, List.copyOf(entries)));
+  /** What an {@code update(...)} sets. */
+  public static ScenarioLayers changes(Consumer<Lab.Builder> changes) {
+    return provider().changes(changes);
+  }
+
+  public static Recording recording(Snapshot snapshot) {
+    return provider().recording(snapshot);
+  }
+
+  /** The function signs a URL for a bucket and a key. */
+  public static S3Objects s3(StoredObjects objects, BinaryOperator<String> presign) {
+    return provider().s3(objects, presign);
   }
 
   private static Provider provider() {

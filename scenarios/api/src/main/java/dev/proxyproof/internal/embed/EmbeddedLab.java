@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.embed;
 
-import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.engine.Ingress;
 import dev.proxyproof.internal.journal.Entry;
@@ -16,11 +15,9 @@ import dev.proxyproof.internal.placement.jvm.JvmCapture;
 import dev.proxyproof.internal.placement.sandbox.Sandbox;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
-import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.TrustRoots;
-import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.workload.command.CommandWorkload;
 import io.netty.channel.Channel;
 import java.io.IOException;
@@ -141,11 +138,8 @@ public final class EmbeddedLab {
   }
 
   public synchronized void update(ScenarioLayers changes) {
-    if (changes.file() != null || changes.caseName() != null) {
-      throw new BadInput("a running lab cannot change its scenario file or case; set single keys");
-    }
     Scenario before = core().scenario();
-    session.update(changes.overlay(core.definition().source()));
+    session.update(changes.asUpdate(core.definition().source()));
     baseline = baseline.with(baseline.layers().with(changes.steps()));
     // Applying them again would undo what the test has set by itself.
     if (capturing && !jvmInputs(before).equals(jvmInputs(core.scenario()))) {
@@ -153,24 +147,8 @@ public final class EmbeddedLab {
     }
     recordSettings();
     if (!before.demandsTheSameAs(core.scenario())) {
-      requireNothingExcused(before);
+      snapshot().requireNothingExcused(before);
     }
-  }
-
-  /** New rules judge the whole journal, so they could hide what broke the old ones. */
-  private void requireNothingExcused(Scenario before) {
-    Snapshot now = snapshot();
-    Snapshot then = new Snapshot(before, now.entries());
-    if (routeViolations(now).isEmpty() && !routeViolations(then).isEmpty()) {
-      throw new AssertionError(
-          FailureText.join(
-              FailureText.of(routeViolations(then), then),
-              "An update cannot excuse what came before it; move it ahead of that traffic."));
-    }
-  }
-
-  private static List<Finding> routeViolations(Snapshot snapshot) {
-    return snapshot.violations().stream().filter(f -> f.code() != FindingCode.BLIND_SPOT).toList();
   }
 
   private static List<Object> jvmInputs(Scenario scenario) {

@@ -103,6 +103,14 @@ public record ScenarioLayers(
     return steps.isEmpty() ? base : base.with(overlay(base.source()));
   }
 
+  /** The steps as one overlay for a running lab's document. */
+  Node asUpdate(Node document) {
+    if (file != null || caseName != null) {
+      throw new BadInput("a running lab cannot change its scenario file or case; set single keys");
+    }
+    return overlay(document);
+  }
+
   /** The steps as one overlay for this document. */
   Node overlay(Node document) {
     Node all = Node.of(Map.of(), document.place());

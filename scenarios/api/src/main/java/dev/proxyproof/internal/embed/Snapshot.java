@@ -75,6 +75,21 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
         .toList();
   }
 
+  /** New rules judge the whole journal, so they could hide what broke the old ones. */
+  void requireNothingExcused(Scenario before) {
+    Snapshot then = new Snapshot(before, entries);
+    if (routeViolations().isEmpty() && !then.routeViolations().isEmpty()) {
+      throw new AssertionError(
+          FailureText.join(
+              FailureText.of(then.routeViolations(), then),
+              "An update cannot excuse what came before it; move it ahead of that traffic."));
+    }
+  }
+
+  private List<Finding> routeViolations() {
+    return violations().stream().filter(f -> f.code() != FindingCode.BLIND_SPOT).toList();
+  }
+
   /** Why it proves nothing, if it has no attempt and its scenario does not ask for that. */
   public List<Finding> noTraffic() {
     Verdict verdict = verdict();
