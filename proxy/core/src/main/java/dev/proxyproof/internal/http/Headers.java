@@ -45,11 +45,16 @@ public record Headers(List<Map.Entry<String, String>> fields) {
 
   /** Rejects a scenario's {@code headers} where one could not be sent as a single field. */
   public static void check(Map<String, String> headers) {
+    check("headers", headers);
+  }
+
+  /** The same for headers under another key. */
+  public static void check(String key, Map<String, String> headers) {
     headers.forEach(
         (name, value) -> {
           if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t\\x20-\\x7e]*")) {
             throw BadInput.under(
-                List.of("headers", name),
+                List.of(key, name),
                 "a header needs a name without spaces and one line of ASCII as its value");
           }
         });

@@ -12,6 +12,7 @@ import dev.proxyproof.internal.simulator.replay.ReplayService;
 import dev.proxyproof.internal.simulator.s3.S3Service;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.sts.StsService;
+import dev.proxyproof.internal.simulator.web.SequenceCounts;
 import dev.proxyproof.internal.simulator.web.WebService;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Simulators {
   private final Clouds clouds;
   private final S3Service s3;
   private final @Nullable Service replay;
+  private final SequenceCounts sequences = new SequenceCounts();
   private final List<Service> stateful = new ArrayList<>();
 
   Simulators(Supplier<Scenario> current, SimulatorContext context) {
@@ -71,7 +73,7 @@ public final class Simulators {
     if (scenario.machineConfig() != null) {
       services.add(new MachineConfigServer(scenario.machineConfig(), context));
     }
-    services.add(0, new WebService(scenario.web(), List.copyOf(services), context));
+    services.add(0, new WebService(scenario.web(), List.copyOf(services), sequences, context));
     return List.copyOf(services);
   }
 }

@@ -2,8 +2,6 @@ package dev.proxyproof.internal.simulator.web;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.binding.Key;
-import dev.proxyproof.internal.binding.Shorthand;
-import dev.proxyproof.internal.http.CannedReply;
 import dev.proxyproof.internal.net.ForwardUrl;
 import dev.proxyproof.internal.net.HostPattern;
 import java.util.Map;
@@ -15,27 +13,16 @@ public record Site(
         @Nullable ForwardUrl forward,
     @Key(value = "Pages by path or glob.", prefix = "/") Map<String, Page> pages) {
 
-  @Shorthand(key = "text")
-  public record Page(
-      @Key("Redirect to this URL, with status 302 unless a 3xx is given.")
-          @Nullable String redirect,
-      @Key("Accept WebSockets here, and echo their messages.") boolean websocket,
-      @Key(value = "The response.", inline = true, otherwise = "{}") CannedReply reply) {
-    public Page {
-      if (redirect != null && !redirect.matches("[!-~]+")) {
-        throw BadInput.under("redirect", "a URL has no spaces; percent-encode what is not ASCII");
-      }
-    }
-  }
-
   public Site {
     if (forward != null && !pages.isEmpty()) {
       throw BadInput.under("forward", "a forwarded host has no pages of its own; keep one of them");
     }
-    for (String path : pages.keySet()) {
+    for (Map.Entry<String, Page> page : pages.entrySet()) {
+      String path = page.getKey();
       if (path.contains("?")) {
         throw BadInput.under(path, "pages are found without their query; remove the ? part");
       }
+      page.getValue().checkPath(path);
     }
   }
 

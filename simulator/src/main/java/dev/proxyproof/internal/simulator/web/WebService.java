@@ -8,6 +8,7 @@ import dev.proxyproof.internal.net.ForwardUrl;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.PathPattern;
 import dev.proxyproof.internal.net.ServerUrl;
+import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.shared.NamedService;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the sites of a scenario. A key without a port answers on 80 and 443. */
@@ -30,13 +32,24 @@ public final class WebService extends NamedService {
 
   private final List<Map.Entry<HostPattern, Site>> sites;
   private final List<Service> simulators;
+  private final SequenceCounts counts;
   private final SimulatorContext context;
 
   /** A site with a wildcard or a range is a fall-back behind the simulators. */
-  public WebService(Map<String, Site> sites, List<Service> simulators, SimulatorContext context) {
+  public WebService(
+      Map<String, Site> sites,
+      List<Service> simulators,
+      SequenceCounts counts,
+      SimulatorContext context) {
     super("web");
     this.simulators = simulators;
+    this.counts = counts;
     this.context = context;
+    if (sites.values().stream()
+        .flatMap(site -> site.pages().values().stream())
+        .anyMatch(page -> page.git() != null)) {
+      GitRepository.requireGit();
+    }
     this.sites =
         sites.entrySet().stream()
             .map(site -> Map.entry(HostPattern.parse(site.getKey()), site.getValue()))
@@ -93,39 +106,59 @@ public final class WebService extends NamedService {
   }
 
   @Override
-  public Response handle(Request request) throws IOException {
-    Map<String, Site.Page> pages =
-        Objects.requireNonNull(site(request.target())).getValue().pages();
-    Site.Page page = page(pages, request.path());
+  public Response handle(Request request) throws IOException, InterruptedException {
+    Map.Entry<HostPattern, Site> site = Objects.requireNonNull(site(request.target()));
+    Response response = answer(site.getKey(), site.getValue().pages(), request);
     request.body().transferTo(OutputStream.nullOutputStream());
-    if (page == null) {
+    return response;
+  }
+
+  private Response answer(HostPattern site, Map<String, Page> pages, Request request)
+      throws IOException, InterruptedException {
+    String key = keyOf(pages, request.path());
+    Page page = key == null ? null : pages.get(key);
+    if (key == null || page == null) {
       return Response.text(
           404,
           "proxyproof: " + request.host() + " has no such page. It has " + pages.keySet() + "\n");
     }
+    Response refusal = page.demands().refusal(request);
+    if (refusal != null) {
+      return refusal;
+    }
     if (page.websocket()) {
       return Response.webSocketEcho();
     }
-    Response response = page.reply().response(context.expand());
-    if (page.redirect() == null) {
-      return response;
+    if (page.dir() != null) {
+      return page.withHeaders(new ServedFolder(page.dir()).answer(request, below(key, request)));
     }
-    int status = response.status() / 100 == 3 ? response.status() : 302;
-    return new Response(status, response.headers(), response.body())
-        .with("Location", page.redirect());
+    if (page.git() != null) {
+      return page.withHeaders(new GitRepository(page.git()).answer(request, below(key, request)));
+    }
+    return page.answer(counts.next(site, key, page.sequence()), context.expand());
   }
 
-  private static Site.@Nullable Page page(Map<String, Site.Page> pages, String path) {
-    Site.Page exact = pages.get(path);
-    if (exact != null) {
-      return exact;
+  /** The key of the page at this path. A folder answers without its last slash too. */
+  private static @Nullable String keyOf(Map<String, Page> pages, String path) {
+    if (pages.containsKey(path)) {
+      return path;
     }
-    for (Map.Entry<String, Site.Page> page : pages.entrySet()) {
-      if (new PathPattern(page.getKey()).matches(path)) {
-        return page.getValue();
+    for (Map.Entry<String, Page> page : pages.entrySet()) {
+      PathPattern pattern = new PathPattern(page.getKey());
+      if (pattern.matches(path) || (page.getValue().dir() != null && pattern.matches(path + "/"))) {
+        return page.getKey();
       }
     }
     return null;
+  }
+
+  /** The decoded names that the star at a key's end stands for. */
+  private static List<String> below(String key, Request request) {
+    return names(request.path()).skip(names(key).count() - 1).toList();
+  }
+
+  private static Stream<String> names(String path) {
+    return Stream.of(Urls.decode(path).split("/")).filter(name -> !name.isEmpty());
   }
 
   private Map.@Nullable Entry<HostPattern, Site> site(Endpoint target) {

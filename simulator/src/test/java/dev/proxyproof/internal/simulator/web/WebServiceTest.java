@@ -39,6 +39,7 @@ class WebServiceTest {
                   Web.class)
               .web(),
           List.of(),
+          new SequenceCounts(),
           new SimulatorContext(new Journal(), text -> "expanded", null, null, Clock.systemUTC()));
 
   @ParameterizedTest
