@@ -7,6 +7,7 @@ import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.serve.ServeOptions;
 import dev.proxyproof.internal.serve.StandaloneLab;
+import dev.proxyproof.internal.simulator.replay.Recorder;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -94,6 +95,10 @@ final class ServeCommand implements Callable<Integer> {
       description = "Write the clients' variables and trust files here.")
   private @Nullable Path clientFiles;
 
+  /** For the lab that {@code run --record} starts beside an image. */
+  @Option(names = "--record", hidden = true)
+  private @Nullable Path record;
+
   @Override
   public Integer call() throws InterruptedException {
     // Otherwise each small answer of the control API waits for a delayed ACK.
@@ -121,11 +126,18 @@ final class ServeCommand implements Callable<Integer> {
       }
       throw e;
     }
-    try (lab) {
+    try (lab;
+        Recorder recorder = record == null ? null : new Recorder(record)) {
+      if (recorder != null) {
+        lab.core().engine().tap(recorder);
+      }
       System.out.print(lab.banner());
       System.out.flush();
       stop.await();
       Verdict verdict = lab.finish();
+      if (recorder != null) {
+        recorder.finish(null);
+      }
       Terminal.stdout().print(verdict);
       lab.writeReports(verdict);
     }

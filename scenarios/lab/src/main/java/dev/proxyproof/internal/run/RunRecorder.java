@@ -9,6 +9,7 @@ import dev.proxyproof.internal.lab.Workload;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.simulator.replay.Recorder;
+import dev.proxyproof.internal.workload.image.RemoteLab;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,6 +53,11 @@ public final class RunRecorder implements AutoCloseable {
 
   void tap(LabCore lab) {
     lab.engine().tap(recorder);
+  }
+
+  /** A lab in a container makes a recording of its own. */
+  void collect(RemoteLab lab) {
+    recorder.include(lab::stopAndCopyRecording);
   }
 
   void ended(RunSettings run, Workload.Result result) {

@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.run;
 
-import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.Durations;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -58,11 +57,6 @@ public final class ScenarioRunner implements AutoCloseable {
 
   /** Records these cases, which are about to be run. The caller closes the recorder. */
   public RunRecorder record(Path folder, List<Definition> cases) {
-    for (Definition each : cases) {
-      if (!isCommand(each.scenario().run()) && each.scenario().run().image() != null) {
-        throw new BadInput("--record cannot record run.image; give the same command after '--'");
-      }
-    }
     recorder = new RunRecorder(folder, cases.size());
     return recorder;
   }
@@ -84,11 +78,16 @@ public final class ScenarioRunner implements AutoCloseable {
     if (isCommand(scenario.run())) {
       sandbox = sandbox == null ? new Sandbox() : sandbox;
     } else if (scenario.run().image() != null) {
-      try (RemoteLab lab = new RemoteLab(definition, journal, log)) {
+      try (RemoteLab lab = new RemoteLab(definition, journal, log, recorder != null)) {
         Workload.Result result =
             Session.beginRemote(definition, lab, journal, lab.settings())
                 .run(new ImageWorkload(lab), stop);
-        return new Finished(evaluator.verdict(), result.stop(), lab.caBundle());
+        Finished finished = new Finished(evaluator.verdict(), result.stop(), lab.caBundle());
+        if (recorder != null) {
+          recorder.collect(lab);
+          recorder.ended(scenario.run(), result);
+        }
+        return finished;
       }
     }
     try (LabCore lab = new LabCore(definition, journal)) {

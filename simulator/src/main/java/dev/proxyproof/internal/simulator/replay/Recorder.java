@@ -15,12 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Stores what real hosts answer, for {@code run --record}. */
 public final class Recorder implements UpstreamTap, AutoCloseable {
   private static final Pattern REALM = Pattern.compile("(?i)realm=\"(https?://[^\"?]+)");
+
+  private static final String EMPTY =
+      "no request went through the proxy to a host under proxy.upstream";
 
   private final Path path;
   final RecordingFolder folder;
@@ -35,6 +39,7 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
   private final Set<String> realms = new HashSet<>();
 
   private @Nullable IOException failure;
+  private @Nullable String includedGap;
 
   /**
    * What became of a recording.
@@ -91,12 +96,34 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
   }
 
   /**
+   * Adds another recording to this one.
+   *
+   * @param maker makes that recording in the folder that it is given
+   */
+  public synchronized void include(Consumer<Path> maker) {
+    Path other = folder.draft();
+    maker.accept(other);
+    RecordingIndex index = RecordingIndex.read(other);
+    if (!index.complete() && !EMPTY.equals(index.reason())) {
+      includedGap = index.reason();
+    }
+    try {
+      for (String hash : index.bodies()) {
+        folder.keep(RecordingIndex.body(other, hash), hash);
+      }
+    } catch (IOException e) {
+      failed(e);
+    }
+    exchanges.addAll(index.exchanges());
+  }
+
+  /**
    * Writes the index. Call it once, when no request is left.
    *
    * @param cutShort why the workload did not get to its end; null if it did
    */
   public synchronized Saved finish(@Nullable String cutShort) {
-    String gap = gap(cutShort);
+    String gap = gap(cutShort == null ? includedGap : cutShort);
     RecordingIndex index = RecordingIndex.of(exchanges, gap);
     if (gap == null && index.bytes().length > TextFiles.MAX_BYTES) {
       gap =
@@ -134,9 +161,7 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
           + (unanswered.size() > 1 ? " and " + (unanswered.size() - 1) + " more" : "")
           + " got no whole answer";
     }
-    return cutShort == null && exchanges.isEmpty()
-        ? "no request went through the proxy to a host under proxy.upstream"
-        : cutShort;
+    return cutShort == null && exchanges.isEmpty() ? EMPTY : cutShort;
   }
 
   private String summary(List<RecordedExchange> stored) {

@@ -52,7 +52,7 @@ final class RecordingCall implements UpstreamTap.TappedCall {
   @Override
   public void answered(int code, Headers received) {
     status = code;
-    headers = StoredResponse.headers(received, request.headers());
+    headers = StoredResponse.headers(received, request);
     if (!request.method().equals("HEAD")) {
       headers.remove("Content-Length");
     }
@@ -116,8 +116,13 @@ final class RecordingCall implements UpstreamTap.TappedCall {
   private void removeTokens() {
     boolean gzipped = headers.getOrDefault("Content-Encoding", List.of()).contains("gzip");
     String body = UploadHash.text(held.toByteArray(), gzipped, StoredResponse.MAX_SEARCHED);
-    String clean = body == null ? null : StoredResponse.body(body, tokenEndpoint);
-    if (clean != null && !clean.equals(body)) {
+    if (body == null) {
+      return;
+    }
+    String clean =
+        StoredResponse.body(
+            status >= 400 ? StoredResponse.error(body, request) : body, tokenEndpoint);
+    if (!clean.equals(body)) {
       headers.remove("Content-Encoding");
       held.reset();
       held.writeBytes(clean.getBytes(ISO_8859_1));

@@ -9,10 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
  * The folder that a recording goes into. New bodies wait in a folder of their own, so a recording
@@ -90,11 +88,7 @@ final class RecordingFolder implements Closeable {
     if (holdsWhole && !index.complete()) {
       return false;
     }
-    Set<String> hashes =
-        index.exchanges().stream()
-            .map(RecordedExchange::body)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toSet());
+    Set<String> hashes = index.bodies();
     Path bodies = Files.createDirectories(folder.resolve(RecordingIndex.BODIES));
     for (String hash : hashes) {
       Files.move(pending.resolve(hash), bodies.resolve(hash), StandardCopyOption.ATOMIC_MOVE);

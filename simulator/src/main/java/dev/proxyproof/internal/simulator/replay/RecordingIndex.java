@@ -21,6 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A recording's {@code recording.json}. The bodies that it names lie in {@code bodies}. */
@@ -107,6 +109,13 @@ public record RecordingIndex(
     }
     kept.sort(Comparator.comparing(each -> each.resource().toString()));
     return new RecordingIndex(VERSION, cutShort == null, cutShort, kept);
+  }
+
+  Set<String> bodies() {
+    return exchanges.stream()
+        .map(RecordedExchange::body)
+        .filter(Objects::nonNull)
+        .collect(Collectors.toSet());
   }
 
   byte[] bytes() {

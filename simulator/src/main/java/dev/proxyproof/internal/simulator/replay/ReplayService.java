@@ -136,7 +136,9 @@ public final class ReplayService extends NamedService {
         .forEach((name, values) -> values.forEach(value -> fields.add(Map.entry(name, value))));
     Headers headers = new Headers(fields);
     if (recorded.body() == null) {
-      return new Response(recorded.status(), headers, Body.EMPTY);
+      // A HEAD has the length that was recorded, or none.
+      Body none = recorded.method().equals("HEAD") ? new Body(-1, out -> {}) : Body.EMPTY;
+      return new Response(recorded.status(), headers, none);
     }
     Path file = RecordingIndex.body(folder, recorded.body());
     if (asRecorded || recorded.status() != 200 || !request.isRead()) {

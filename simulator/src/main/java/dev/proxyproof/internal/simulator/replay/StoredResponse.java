@@ -3,6 +3,8 @@ package dev.proxyproof.internal.simulator.replay;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.http.Headers;
+import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.net.Urls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Takes cookies, signed URLs and tokens out of a response before it is stored. */
 final class StoredResponse {
@@ -42,16 +45,29 @@ final class StoredResponse {
 
   private StoredResponse() {}
 
-  /**
-   * @param sent the request's headers, whose credentials a server may echo
-   */
-  static Map<String, List<String>> headers(Headers received, Headers sent) {
-    List<String> credentials =
-        sent.fields().stream()
+  /** What a request carries that a server may echo. A shorter value would be found by chance. */
+  private static List<String> credentials(Request request) {
+    Stream<String> inHeaders =
+        request.headers().fields().stream()
             .filter(field -> SECRET_HEADER.matcher(field.getKey()).matches())
-            .map(field -> field.getValue().substring(field.getValue().lastIndexOf(' ') + 1))
-            .filter(value -> value.length() >= 8)
-            .toList();
+            .flatMap(field -> Stream.of(field.getValue().split(";")))
+            .map(value -> value.strip().replaceFirst("^[\\w-]+( |=(?=[^=]))", ""));
+    Stream<String> inQuery =
+        request.parameters().stream()
+            .filter(parameter -> StoredQuery.isSecret(parameter.getKey()))
+            .flatMap(
+                parameter -> Stream.of(parameter.getValue(), Urls.encode(parameter.getValue())));
+    return Stream.concat(inHeaders, inQuery).filter(value -> value.length() >= 8).toList();
+  }
+
+  /** An error page often quotes the request. */
+  static String error(String body, Request request) {
+    return credentials(request).stream()
+        .reduce(body, (text, secret) -> text.replace(secret, STAND_IN));
+  }
+
+  static Map<String, List<String>> headers(Headers received, Request request) {
+    List<String> credentials = credentials(request);
     Map<String, List<String>> stored = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Map.Entry<String, String> field : received.fields()) {
       String name = field.getKey();

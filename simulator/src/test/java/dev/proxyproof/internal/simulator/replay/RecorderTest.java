@@ -45,6 +45,12 @@ class RecorderTest extends Recordings {
         "</next?n=2&sig=planted>; rel=next");
     record(get(signed), 200, "blob");
     record(
+        get(URL + "/old?sig=planted%2Bsig", "Cookie", "a=1; s=planted-cookie"),
+        403,
+        "no sig=planted%2Bsig, planted+sig or planted-cookie",
+        "X-Uri",
+        "/old?sig=planted%2Bsig");
+    record(
         get("https://r.test/v2/"),
         401,
         "",

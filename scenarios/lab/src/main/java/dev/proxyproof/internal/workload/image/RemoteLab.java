@@ -18,6 +18,7 @@ import dev.proxyproof.internal.serve.control.Token;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -34,6 +35,7 @@ import java.util.function.Consumer;
  */
 public final class RemoteLab implements Placement {
   static final String LABEL = "--label=dev.proxyproof.run";
+  private static final String RECORDING = "/tmp/recording";
   private static final long START_SECONDS = 120;
 
   final Definition definition;
@@ -51,15 +53,20 @@ public final class RemoteLab implements Placement {
 
   private boolean following;
 
-  /** Fetches the workload's image, and starts the lab's container. */
-  public RemoteLab(Definition definition, Journal journal, Consumer<String> progress) {
+  /**
+   * Fetches the workload's image, and starts the lab's container.
+   *
+   * @param record whether the lab stores what real hosts answer
+   */
+  public RemoteLab(
+      Definition definition, Journal journal, Consumer<String> progress, boolean record) {
     this.definition = definition;
     this.journal = journal;
     this.progress = progress;
     docker = new Docker(progress);
     try {
       docker.require(Objects.requireNonNull(definition.scenario().run().image()));
-      control = startLab();
+      control = startLab(record);
       List<Entry> entries = new ArrayList<>();
       control.journal(entries::add);
       start = (Entry.Start) entries.get(0);
@@ -84,7 +91,13 @@ public final class RemoteLab implements Placement {
     return Docker.run("exec", lab, "cat", "/out/ca.pem") + "\n";
   }
 
-  private ControlClient startLab() throws IOException {
+  /** The lab writes its recording's index as it stops. The folder must not exist yet. */
+  public void stopAndCopyRecording(Path folder) {
+    Docker.run("stop", "-t", Long.toString(START_SECONDS), lab);
+    Docker.run("cp", lab + ":" + RECORDING, folder.toAbsolutePath().toString());
+  }
+
+  private ControlClient startLab(boolean record) throws IOException {
     String image = LabImage.obtain(docker);
     docker.require(image);
     String host = docker.host();
@@ -98,6 +111,7 @@ public final class RemoteLab implements Placement {
     create.command().addAll(List.of("--", image));
     create.command().addAll(LabContainer.SERVE);
     create.command().add("--out=/out");
+    create.command().addAll(record ? List.of("--record=" + RECORDING) : List.of());
     create.environment().put(Token.VARIABLE, token);
     created.push(lab);
     Docker.run(create);
