@@ -27,6 +27,10 @@ public enum Detail {
   /** {@code true} inside a tunnel that the proxy did not intercept, and so could not have read. */
   TUNNELLED("tunnelled"),
   HTTP_VERSION("httpVersion"),
+  /** {@code socks5} on all that came by the proxy's SOCKS port. */
+  PROXY_PROTOCOL("proxyProtocol"),
+  /** How a SOCKS client gave its target: {@code name} or {@code address}. */
+  ASKED_BY("askedBy"),
   /** The protocol that the client asked to upgrade to. */
   UPGRADE("upgrade"),
   /** What became of the proxy's credentials: a {@code Login}, in its file spelling. */

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.policy;
 
+import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.http.CannedReply;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.journal.Cause;
@@ -23,6 +24,7 @@ public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service>
   /** What a client asks of the proxy. */
   public enum Access {
     TUNNEL,
+    SOCKS,
     HTTP_URL,
     HTTPS_URL
   }
@@ -96,12 +98,18 @@ public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service>
               "built in")
           .because(Cause.HTTPS_WITHOUT_CONNECT);
     }
-    if (listener.getPort() == target.port()
-        && (proxyNames.contains(host) || Hosts.text(listener.getAddress()).equals(host))) {
+    if (proxy.protocolAt(named) != null
+        || (listener.getPort() == target.port()
+            && (proxyNames.contains(host) || Hosts.text(listener.getAddress()).equals(host)))) {
       return Rejection.LOOP;
     }
     if (!proxy.enabled()) {
       return Rejection.denied("this network has no proxy", "proxy: none");
+    }
+    if (!proxy.offers(access == Access.SOCKS ? ProxyProtocol.SOCKS5 : ProxyProtocol.HTTP)) {
+      return Rejection.denied(
+          "this network has no " + (access == Access.SOCKS ? "SOCKS" : "HTTP") + " proxy",
+          "proxy.socks: " + EnumNames.of(proxy.socks()));
     }
     if (Hosts.isMetadata(named.host())) {
       return proxy.metadata().mode() == ProxySettings.Metadata.Mode.OWN_HOST
@@ -114,7 +122,7 @@ public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service>
     if (literal != null && AddressGuard.isNeverDialled(literal)) {
       return AddressGuard.prohibited(host);
     }
-    if (access == Access.TUNNEL
+    if ((access == Access.TUNNEL || access == Access.SOCKS)
         && !proxy.connectPorts().isEmpty()
         && !proxy.connectPorts().contains(target.port())) {
       return Rejection.denied(

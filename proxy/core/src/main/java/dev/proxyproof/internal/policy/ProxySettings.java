@@ -5,6 +5,7 @@ import dev.proxyproof.internal.binding.Content;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.Shorthand;
 import dev.proxyproof.internal.http.CannedReply;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.net.ServerUrl;
@@ -20,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 public record ProxySettings(
     @Key(value = "Whether the network has a proxy; `proxy: none` says no.", otherwise = "true")
         boolean enabled,
+    @Key(
+            "The proxy's own host and port, as a shipped config has them. Default: proxy.lab.test:3128.")
+        @Nullable ProxyAddress address,
+    @Key(
+            value = "SOCKS5 on port 1080 of the proxy's host; only takes the HTTP proxy away.",
+            otherwise = "false")
+        Socks socks,
     @Key("The login that the proxy demands.") @Nullable Auth auth,
     @Key(value = "The hosts that the proxy lets through.", otherwise = "*") List<HostPattern> allow,
     @Key("Hosts that the proxy refuses, even when allowed.") List<HostPattern> deny,
@@ -38,6 +46,16 @@ public record ProxySettings(
     @Key("PEM certificates to trust for upstreams, beside the JVM's roots.")
         @Nullable Content upstreamCa,
     @Key("An http:// proxy through which upstreams are dialled.") @Nullable ServerUrl parent) {
+  /** The proxy's name unless the scenario gives it another, and beside that one. */
+  public static final String LAB_HOST = "proxy.lab.test";
+
+  public static final int SOCKS_PORT = 1080;
+
+  public enum Socks {
+    FALSE,
+    TRUE,
+    ONLY
+  }
 
   public record Auth(
       @Key(value = "The user name.", required = true) String user,
@@ -108,17 +126,46 @@ public record ProxySettings(
     if (connectPorts.stream().anyMatch(port -> port < 1 || port > 65535)) {
       throw BadInput.under("connectPorts", "a port is a number from 1 to 65535");
     }
+    if (socks == Socks.TRUE && address != null && address.endpoint().port() == SOCKS_PORT) {
+      throw BadInput.under(
+          "address", "port 1080 is SOCKS's; give the HTTP proxy another, or set socks: only");
+    }
     if (parent != null && parent.isSecure()) {
       throw BadInput.under("parent", "the parent proxy's URL starts with http://");
     }
     Map<String, String> normalized = new LinkedHashMap<>();
     resolve.forEach(
-        (name, address) -> {
-          if (Hosts.literal(address) == null) {
-            throw BadInput.under(List.of("resolve", name), "'" + address + "' is no IP address");
+        (name, value) -> {
+          if (Hosts.literal(value) == null) {
+            throw BadInput.under(List.of("resolve", name), "'" + value + "' is no IP address");
           }
-          normalized.put(Hosts.normalize(name), address);
+          normalized.put(Hosts.normalize(name), value);
         });
     resolve = Collections.unmodifiableMap(normalized);
+  }
+
+  public boolean offers(ProxyProtocol protocol) {
+    return enabled && socks != (protocol == ProxyProtocol.HTTP ? Socks.ONLY : Socks.FALSE);
+  }
+
+  /** The proxy's name or address at the site. */
+  public String host() {
+    return address == null ? LAB_HOST : address.endpoint().host();
+  }
+
+  /** The port of SOCKS at the site. Where it is the only proxy, {@code address} is its address. */
+  public int socksPort() {
+    return socks == Socks.ONLY && address != null ? address.endpoint().port() : SOCKS_PORT;
+  }
+
+  /** What the proxy speaks where a client has dialled, or null if the proxy is not there. */
+  public @Nullable ProxyProtocol protocolAt(Endpoint dialled) {
+    boolean ownHost = dialled.host().equals(host()) || dialled.host().equals(LAB_HOST);
+    if (ownHost && dialled.port() == socksPort() && offers(ProxyProtocol.SOCKS5)) {
+      return ProxyProtocol.SOCKS5;
+    }
+    return enabled && address != null && address.endpoint().equals(dialled)
+        ? ProxyProtocol.HTTP
+        : null;
   }
 }

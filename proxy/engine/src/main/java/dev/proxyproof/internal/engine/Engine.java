@@ -17,6 +17,7 @@ import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.tls.Authority;
 import dev.proxyproof.journal.Outcome;
 import io.netty.bootstrap.ServerBootstrap;
@@ -122,6 +123,8 @@ public final class Engine implements AutoCloseable {
 
   private void accept(Ingress ingress, Channel client) {
     DirectDial dial = null;
+    ProxyProtocol protocol =
+        ingress instanceof Ingress.Socks ? ProxyProtocol.SOCKS5 : ProxyProtocol.HTTP;
     if (ingress instanceof Ingress.Direct direct) {
       InetSocketAddress local = (InetSocketAddress) client.localAddress();
       dial = direct.destinations().identify(local, (InetSocketAddress) client.remoteAddress());
@@ -129,8 +132,10 @@ public final class Engine implements AutoCloseable {
         client.close();
         return;
       }
+      protocol = context.settings().proxyAt(dial.destination());
     }
-    ClientConnection.accept(context, client, dial, ingress.lookup());
+    ClientConnection.accept(
+        context, client, protocol, protocol == null ? dial : null, ingress.lookup());
   }
 
   /** Makes the CA and loads TLS on another thread, for a run that is likely to need them. */

@@ -8,13 +8,19 @@ import org.jspecify.annotations.Nullable;
 /** A kind of listener. It decides a connection's route, whatever the client sends. */
 public sealed interface Ingress {
   Ingress PROXY = new Proxy(null);
+  Ingress SOCKS = new Socks(null);
 
   /** Asked about each connection before it is served or blocked. */
   @Nullable ClientLookup lookup();
 
   record Proxy(@Nullable ClientLookup lookup) implements Ingress {}
 
-  /** Takes connections that were dialled at their target and captured by a placement. */
+  record Socks(@Nullable ClientLookup lookup) implements Ingress {}
+
+  /**
+   * Takes connections that a placement captured. Those that were dialled at one of the proxy's own
+   * addresses are the proxy's.
+   */
   record Direct(Destinations destinations, @Nullable ClientLookup lookup) implements Ingress {
     public Direct(Destinations destinations) {
       this(destinations, null);

@@ -60,7 +60,10 @@ public final class EmbeddedLab {
     try {
       session = Session.begin(core, PROXY_ONLY, journal.journal(), Map.of());
       Channel proxy = core.engine().listen(Ingress.PROXY, new InetSocketAddress(Hosts.LOOPBACK, 0));
-      jvmView = LabView.at(Hosts.LOOPBACK, ((InetSocketAddress) proxy.localAddress()).getPort());
+      Channel socks = core.engine().listen(Ingress.SOCKS, new InetSocketAddress(Hosts.LOOPBACK, 0));
+      jvmView =
+          LabView.at(Hosts.LOOPBACK, ((InetSocketAddress) proxy.localAddress()).getPort())
+              .withSocksPort(((InetSocketAddress) socks.localAddress()).getPort());
     } catch (IOException e) {
       core.close();
       throw new CannotRun("the lab cannot listen on 127.0.0.1 (" + e + "); bring loopback up", e);
@@ -157,6 +160,7 @@ public final class EmbeddedLab {
         scenario.run(),
         scenario.cloud().metadataHosts(),
         proxy.enabled(),
+        proxy.socks(),
         Optional.ofNullable(proxy.auth()));
   }
 

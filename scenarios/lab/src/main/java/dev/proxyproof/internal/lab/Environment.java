@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.base.LazyFolder;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
@@ -108,19 +110,33 @@ public final class Environment {
   /** The JVM's proxy properties, credentials included; empty unless {@code proxyEnv} is true. */
   public Map<String, String> proxyProperties() {
     Map<String, String> properties = new LinkedHashMap<>();
-    if (proxyEnv() == RunSettings.ProxyEnv.TRUE) {
+    if (proxyEnv() != RunSettings.ProxyEnv.TRUE) {
+      return properties;
+    }
+    if (hasOnlySocks()) {
+      Endpoint socks = from.told(scenario.proxy(), ProxyProtocol.SOCKS5);
+      properties.put("socksProxyHost", socks.host());
+      properties.put("socksProxyPort", Integer.toString(socks.port()));
+
+      properties.put("socksNonProxyHosts", nonProxyHosts());
+    } else {
+      Endpoint proxy = from.told(scenario.proxy(), ProxyProtocol.HTTP);
+      ProxySettings.Auth auth = scenario.proxy().auth();
       for (String scheme : List.of("http", "https")) {
-        properties.put(scheme + ".proxyHost", from.proxy().host());
-        properties.put(scheme + ".proxyPort", Integer.toString(from.proxy().port()));
-        ProxySettings.Auth auth = scenario.proxy().auth();
+        properties.put(scheme + ".proxyHost", proxy.host());
+        properties.put(scheme + ".proxyPort", Integer.toString(proxy.port()));
         if (auth != null) {
           properties.put(scheme + ".proxyUser", auth.user());
           properties.put(scheme + ".proxyPassword", auth.password());
         }
       }
-      properties.put("http.nonProxyHosts", nonProxyHosts());
     }
+    properties.put("http.nonProxyHosts", nonProxyHosts());
     return properties;
+  }
+
+  private boolean hasOnlySocks() {
+    return scenario.proxy().socks() == ProxySettings.Socks.ONLY;
   }
 
   /** For a child JVM: the proxy properties, and those of Kerberos and the trust store. */
@@ -192,7 +208,10 @@ public final class Environment {
   private Map<String, String> proxyVariables() {
     Map<String, String> variables = new LinkedHashMap<>();
     if (proxyEnv() != RunSettings.ProxyEnv.FALSE) {
-      for (String name : List.of("http_proxy", "https_proxy", "no_proxy")) {
+      for (String name :
+          hasOnlySocks()
+              ? List.of("all_proxy", "http_proxy", "https_proxy", "no_proxy")
+              : List.of("http_proxy", "https_proxy", "no_proxy")) {
         String value = name.equals("no_proxy") ? String.join(",", noProxy()) : lab.proxyUrl(from);
         if (proxyEnv() != RunSettings.ProxyEnv.UPPER) {
           variables.put(name, value);

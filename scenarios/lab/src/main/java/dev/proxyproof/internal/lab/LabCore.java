@@ -9,6 +9,7 @@ import dev.proxyproof.internal.engine.Engine;
 import dev.proxyproof.internal.engine.connection.EngineSettings;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.openshift.ignition.DataUrl;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Placeholders;
@@ -18,6 +19,7 @@ import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.tls.Authorities;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine and the simulators of one scenario. A {@link Placement} opens listeners on it, and a
@@ -119,14 +122,32 @@ public final class LabCore implements AutoCloseable {
         book,
         () -> scenario().network(),
         journal,
-        from.proxyAddresses(),
+        name -> ownAddresses(name, from),
         name -> simulators.clouds().hasMetadataAt(name));
   }
 
-  /** The ports that simulators answer on. */
+  /** The addresses of a name of the proxy's, which every network resolves; otherwise null. */
+  private @Nullable List<InetAddress> ownAddresses(String name, LabView from) {
+    ProxySettings proxy = scenario().proxy();
+    if (name.equals(ProxySettings.LAB_HOST)) {
+      return from.proxyAddresses();
+    }
+    if (!proxy.enabled() || !name.equals(proxy.host())) {
+      return null;
+    }
+    return from.listensAsAtSite(proxy) ? from.proxyAddresses() : book.addressesOf(name);
+  }
+
+  /** The ports that simulators answer on, and those of the proxy that are captured. */
   public Set<Integer> ports() {
     Set<Integer> ports = new TreeSet<>();
     simulators.services(scenario()).forEach(service -> ports.addAll(service.ports()));
+    ProxySettings proxy = scenario().proxy();
+    for (ProxyProtocol protocol : ProxyProtocol.values()) {
+      if (proxy.offers(protocol)) {
+        ports.add(LabView.IN_NAMESPACE.told(proxy, protocol).port());
+      }
+    }
     return ports;
   }
 
@@ -165,9 +186,18 @@ public final class LabCore implements AutoCloseable {
 
   /** The proxy's URL from where the workload stands, with its credentials encoded. */
   public String proxyUrl(LabView from) {
+    return proxyUrl(
+        from,
+        scenario().proxy().socks() == ProxySettings.Socks.ONLY
+            ? ProxyProtocol.SOCKS5
+            : ProxyProtocol.HTTP);
+  }
+
+  public String proxyUrl(LabView from, ProxyProtocol protocol) {
     ProxySettings proxy = scenario().proxy();
+    String scheme = protocol == ProxyProtocol.SOCKS5 ? "socks5h" : proxy.tls() ? "https" : "http";
     String userinfo = proxy.auth() == null ? "" : proxy.auth().userinfo() + "@";
-    return (proxy.tls() ? "https://" : "http://") + userinfo + from.proxy();
+    return scheme + "://" + userinfo + from.told(proxy, protocol);
   }
 
   public String expand(String text) {
@@ -181,6 +211,7 @@ public final class LabCore implements AutoCloseable {
   private String placeholder(String name, LabView from) {
     return switch (name) {
       case "proxy.url" -> proxyUrl(from);
+      case "proxy.socksUrl" -> proxyUrl(from, ProxyProtocol.SOCKS5);
       case "ca.file" -> publish("ca.pem", authorities.lab().pem().getBytes(UTF_8), from);
       case "ca.dataUrl" -> DataUrl.of(authorities.lab().certificate());
       case "corporateCa.file" ->
@@ -239,7 +270,12 @@ public final class LabCore implements AutoCloseable {
         scenario.faults(),
         simulators.services(scenario),
         authorities,
-        Stream.of(Resolver.PROXY_HOST, view.proxy().host(), "localhost", "127.0.0.1")
+        Stream.of(
+                scenario.proxy().host(),
+                Resolver.PROXY_HOST,
+                view.proxy().host(),
+                "localhost",
+                "127.0.0.1")
             .distinct()
             .toList(),
         resolver(view)::namesOf,

@@ -15,6 +15,8 @@ import dev.proxyproof.internal.placement.gateway.BridgeFilter;
 import dev.proxyproof.internal.placement.gateway.Gateway;
 import dev.proxyproof.internal.placement.netfilter.HostCapture;
 import dev.proxyproof.internal.placement.sidecar.Sidecar;
+import dev.proxyproof.internal.policy.ProxyProtocol;
+import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.serve.control.ControlServer;
 import dev.proxyproof.internal.serve.control.ControlledLab;
 import dev.proxyproof.internal.serve.control.Token;
@@ -42,6 +44,7 @@ final class ServeListeners implements AutoCloseable {
   private final Placement placement;
   private final BridgeFilter bridges = new BridgeFilter();
   private @Nullable Channel proxy;
+  private @Nullable Channel socks;
 
   /** Takes the ports, and gives the lab the view that follows from them. */
   ServeListeners(LabCore core, ServeOptions options, Token token, Path clientFiles, Closer closer) {
@@ -57,7 +60,7 @@ final class ServeListeners implements AutoCloseable {
             ? LabView.IN_NAMESPACE
             : LabView.at(options.advertised(), proxyAddress.getPort());
     Endpoint url = new Endpoint(from.proxy().host(), proxyAddress.getPort());
-    core.view(new LabView(url, from.proxyAddresses(), clientFiles.toString()));
+    core.view(new LabView(url, from.proxyAddresses(), clientFiles.toString(), from.socksPort()));
     dnsPort = startDns();
     placement =
         listeners.add(
@@ -81,7 +84,16 @@ final class ServeListeners implements AutoCloseable {
   }
 
   private Socket reserveProxyPort() {
-    InetSocketAddress address = new InetSocketAddress(options.listenAddress(), options.proxyPort());
+    ProxySettings settings = core.scenario().proxy();
+    // In a container the site's address is captured, whatever its port.
+    int port =
+        settings.address() != null
+                && settings.offers(ProxyProtocol.HTTP)
+                && options.proxyPort() == ServeOptions.PROXY_PORT
+                && options.mode() != ServeOptions.Mode.CONTAINER
+            ? settings.address().endpoint().port()
+            : options.proxyPort();
+    InetSocketAddress address = new InetSocketAddress(options.listenAddress(), port);
     try {
       return ListenPorts.reserve(address);
     } catch (IOException e) {
@@ -144,6 +156,7 @@ final class ServeListeners implements AutoCloseable {
   /** Lets clients in. The lab must be recording. */
   void open(ControlledLab lab) {
     listeners.add(this::closeProxy);
+    listeners.add(this::closeSocks);
     matchScenario();
     if (placement instanceof HostCapture capture && options.mode() == ServeOptions.Mode.CONTAINER) {
       // A workload that outlives the lab would otherwise leave by the container's interface.
@@ -152,7 +165,7 @@ final class ServeListeners implements AutoCloseable {
     control.start(lab);
   }
 
-  /** The proxy's port is open while the scenario has a proxy. */
+  /** Each of the proxy's ports is open while the scenario has it. */
   synchronized void matchScenario() {
     try {
       if (!core.scenario().proxy().enabled()) {
@@ -161,8 +174,33 @@ final class ServeListeners implements AutoCloseable {
         proxyPort.close();
         proxy = core.engine().listen(Ingress.PROXY, proxyAddress);
       }
+      if (!core.scenario().proxy().offers(ProxyProtocol.SOCKS5)) {
+        closeSocks();
+      } else if (socks == null) {
+        socks = listenForSocks();
+        core.view(core.view().withSocksPort(((InetSocketAddress) socks.localAddress()).getPort()));
+      }
     } catch (IOException e) {
       throw ListenPorts.refused("the proxy", proxyAddress, "--proxy-port", "--bind", e);
+    }
+  }
+
+  /** Takes any port where its own is not to be had. Clients are told which. */
+  private Channel listenForSocks() throws IOException {
+    InetAddress address = proxyAddress.getAddress();
+    try {
+      return core.engine()
+          .listen(
+              Ingress.SOCKS, new InetSocketAddress(address, core.scenario().proxy().socksPort()));
+    } catch (IOException e) {
+      return core.engine().listen(Ingress.SOCKS, new InetSocketAddress(address, 0));
+    }
+  }
+
+  private synchronized void closeSocks() {
+    if (socks != null) {
+      socks.close().awaitUninterruptibly();
+      socks = null;
     }
   }
 

@@ -15,6 +15,7 @@ import dev.proxyproof.internal.lab.Environment;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Session;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.scenario.Definition;
@@ -118,6 +119,10 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
       StandaloneLab lab = new StandaloneLab(title, definition, options, onFailure, closer);
 
       lab.listeners.open(lab);
+      if (lab.core.scenario().proxy().offers(ProxyProtocol.SOCKS5)) {
+        // Its port is known only now.
+        lab.clientFiles.write();
+      }
       return lab;
     } catch (RuntimeException e) {
       try (closer) {
@@ -205,6 +210,11 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
     return new Banner()
         .fact("serving", title)
         .fact("proxy", proxyUrl())
+        .fact(
+            "socks",
+            core.scenario().proxy().offers(ProxyProtocol.SOCKS5)
+                ? Urls.redact(core.proxyUrl(core.view(), ProxyProtocol.SOCKS5))
+                : null)
         .fact("dns", listeners.dns())
         .fact("control", control)
         .fact("token", given ? "from " + Token.VARIABLE : file)

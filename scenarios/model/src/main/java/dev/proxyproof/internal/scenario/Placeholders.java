@@ -7,6 +7,7 @@ import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.base.TextFiles;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.policy.ProxySettings;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Placeholders {
   private static final List<String> KNOWN =
       List.of(
           "proxy.url",
+          "proxy.socksUrl",
           "ca.file",
           "ca.dataUrl",
           "corporateCa.file",
@@ -88,6 +90,10 @@ public final class Placeholders {
           if (name.startsWith("kerberos.") && (auth == null || !auth.offersKerberos())) {
             throw new BadInput(
                 "${" + name + "} needs a realm; add negotiate to proxy.auth.schemes");
+          }
+          if (name.equals("proxy.socksUrl") && !scenario.proxy().offers(ProxyProtocol.SOCKS5)) {
+            throw new BadInput(
+                "${proxy.socksUrl} has no value without a SOCKS proxy; set proxy.socks: true");
           }
           return name;
         };

@@ -39,6 +39,7 @@ final class BypassRemedy {
             this::notTcp,
             this::wrongProxyPort,
             this::fallBack,
+            () -> SocksRemedy.bypass(scenario.proxy(), given, attempt, target),
             this::ignoredSettings,
             this::missingSettings,
             this::exempted,
@@ -76,6 +77,7 @@ final class BypassRemedy {
 
   private @Nullable String wrongProxyPort() {
     return target.host().equals(Resolver.PROXY_HOST)
+            || target.host().equals(scenario.proxy().host())
         ? "this is the proxy's host, but the proxy is not on port %d; give the client the port too, as ${proxy.url} has it"
             .formatted(target.port())
         : null;

@@ -34,6 +34,11 @@ final class FailureRemedy {
     if (cause != null && attempt.outcome() != Outcome.BLOCKED) {
       return of(cause);
     }
+    String ofSocks = SocksRemedy.failure(scenario.proxy(), attempt);
+    if (ofSocks != null) {
+      return ofSocks;
+    }
+
     return switch (attempt.outcome()) {
       case AUTH_REQUIRED -> new LoginRemedy(attempt, known(Client::auth)).text();
       case DENIED -> denied();

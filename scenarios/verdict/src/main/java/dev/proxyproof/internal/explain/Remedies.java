@@ -180,6 +180,10 @@ public final class Remedies {
 
   public String localDns(Entry.Dns lookup) {
     Evidence.Facts facts = evidence.of(lookup.host());
+    String ofSocks = SocksRemedy.localDns(facts.proxied);
+    if (ofSocks != null) {
+      return ofSocks;
+    }
     Clients.Guess guess =
         facts.proxied == null ? Clients.ofRun(evidence) : Clients.behind(facts.proxied, evidence);
     String how =

@@ -170,7 +170,8 @@ final class FetchTotals {
       note(FindingCode.UNTRUSTED_CA, fetch, matcher.isAskedFor(fetch, ruling));
     } else if (ruling == null
         && attempt.route() == Route.PROXY
-        && attempt.outcome() != Outcome.ABORTED) {
+        && attempt.outcome() != Outcome.ABORTED
+        && attempt.outcome() != Outcome.AUTH_REQUIRED) {
       note(FindingCode.UNREADABLE_REQUEST, fetch, false);
     }
     if (ruling == null) {

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.explain.Evidence;
 import dev.proxyproof.internal.explain.Remedies;
+import dev.proxyproof.internal.explain.SocksRemedy;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
@@ -99,7 +100,9 @@ final class RouteFindings {
         Finding.note(
             FindingCode.PROXY_AUTH,
             group,
-            last.target() + " got 407 from the proxy, and no accepted credentials followed",
+            SocksRemedy.cameBySocks(last.attempt())
+                ? "the SOCKS proxy refused a client's login"
+                : last.target() + " got 407 from the proxy, and no accepted credentials followed",
             remedies.failure(last.attempt()));
     return !group.isOverflow() && matcher.isAskedFor(last, matcher.judge(last.attempt()))
         ? note.as(Finding.Severity.REMARK)
@@ -227,7 +230,7 @@ final class RouteFindings {
               + "\", route: proxy}";
       case UNREADABLE_REQUEST ->
           remedies.failure(attempt)
-              + (attempt.detail(Detail.CAUSE) == null
+              + (attempt.detail(Detail.CAUSE) == null && !SocksRemedy.cameBySocks(attempt)
                   ? "; give the client the proxy as an http:// URL"
                   : "");
       case BYPASS -> remedies.bypass(attempt);

@@ -8,6 +8,7 @@ import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.policy.ProxySettings;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers a workload's look-ups as the scenario's network would, and names what it dials. */
 public final class Resolver {
-  public static final String PROXY_HOST = "proxy.lab.test";
+  public static final String PROXY_HOST = ProxySettings.LAB_HOST;
 
   /** Which addresses a look-up wants. */
   public enum Type {
@@ -33,14 +34,17 @@ public final class Resolver {
   private final AddressBook addressBook;
   private final Supplier<NetworkSettings> network;
   private final Journal journal;
-  private final List<InetAddress> proxyAddresses;
+
+  /** The addresses of the proxy's own names, and null for any other. */
+  private final Function<String, @Nullable List<InetAddress>> proxyAddresses;
+
   private final Predicate<String> cloudHasName;
 
   public Resolver(
       AddressBook addressBook,
       Supplier<NetworkSettings> network,
       Journal journal,
-      List<InetAddress> proxyAddresses,
+      Function<String, @Nullable List<InetAddress>> proxyAddresses,
       Predicate<String> cloudHasName) {
     this.addressBook = addressBook;
     this.network = network;
@@ -104,8 +108,9 @@ public final class Resolver {
     if (own != null) {
       return own.stream().map(Hosts::literal).filter(Objects::nonNull).toList();
     }
-    if (name.equals(PROXY_HOST)) {
-      return proxyAddresses;
+    List<InetAddress> ofProxy = proxyAddresses.apply(name);
+    if (ofProxy != null) {
+      return ofProxy;
     }
     if (!Hosts.isValid(name)) {
       return List.of();

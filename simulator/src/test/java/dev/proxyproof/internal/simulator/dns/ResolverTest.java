@@ -33,7 +33,7 @@ class ResolverTest {
         new AddressBook(),
         () -> settings,
         journal,
-        List.of(Hosts.literal("198.18.0.1")),
+        name -> name.equals(Resolver.PROXY_HOST) ? List.of(Hosts.literal("198.18.0.1")) : null,
         name -> false);
   }
 

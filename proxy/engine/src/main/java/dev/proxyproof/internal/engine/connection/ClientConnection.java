@@ -17,6 +17,7 @@ import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.auth.Authenticator;
 import dev.proxyproof.journal.Outcome;
@@ -54,6 +55,7 @@ public final class ClientConnection extends InputEndHandler {
   final ConnectionContext context;
   final Channel channel;
   final Route route;
+  final boolean bySocks;
   final String clientAddress;
   final UpstreamPool upstreams;
   private final String id;
@@ -78,10 +80,18 @@ public final class ClientConnection extends InputEndHandler {
   private long bytesIn;
   private long bytesOut;
 
-  private ClientConnection(ConnectionContext context, Channel channel, @Nullable DirectDial dial) {
+  private ClientConnection(
+      ConnectionContext context,
+      Channel channel,
+      @Nullable ProxyProtocol protocol,
+      @Nullable DirectDial dial) {
     this.context = context;
     this.channel = channel;
     route = dial == null ? Route.PROXY : Route.DIRECT;
+    bySocks = protocol == ProxyProtocol.SOCKS5;
+    if (bySocks) {
+      details.put(Detail.PROXY_PROTOCOL, "socks5");
+    }
     clientAddress =
         channel.remoteAddress() instanceof InetSocketAddress remote
             ? Hosts.text(remote.getAddress())
@@ -92,13 +102,14 @@ public final class ClientConnection extends InputEndHandler {
     destination = dial == null ? null : dial.destination();
   }
 
-  /** Takes a new connection. The dial is null on the proxy's listener. */
+  /** Takes a new connection. It has a protocol if it came to the proxy, and otherwise a dial. */
   public static void accept(
       ConnectionContext context,
       Channel channel,
+      @Nullable ProxyProtocol protocol,
       @Nullable DirectDial dial,
       @Nullable ClientLookup lookup) {
-    ClientConnection connection = new ClientConnection(context, channel, dial);
+    ClientConnection connection = new ClientConnection(context, channel, protocol, dial);
     channel.pipeline().addLast(connection);
     context.connections.add(connection);
     connection.identify(lookup);
@@ -214,12 +225,26 @@ public final class ClientConnection extends InputEndHandler {
     return bytesOut;
   }
 
+  /** A SOCKS client logs in once, before it names its target. */
+  void loggedIn(String user) {
+    details.put(Detail.USER, user);
+  }
+
+  @Nullable String user() {
+    return details.get(Detail.USER);
+  }
+
   void enterTunnel(Destination end, @Nullable String user) {
     destination = end;
     handshake = null;
     if (user != null) {
-      details.put(Detail.USER, user);
+      loggedIn(user);
     }
+  }
+
+  /** Adds a detail to each later entry of the connection. */
+  void describe(Detail detail, String value) {
+    details.put(detail, value);
   }
 
   void startTls(TlsHandshake begun) {

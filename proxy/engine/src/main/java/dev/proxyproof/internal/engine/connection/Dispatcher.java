@@ -77,20 +77,28 @@ final class Dispatcher {
   }
 
   private void askProxy() {
-    if (proxy.tls() && connection.handshake() == null) {
+    if (connection.bySocks) {
+      exchange.user = connection.user();
+      exchange.recorder.draft.detail(
+          Detail.AUTH, exchange.user == null ? null : EnumNames.of(Login.OK));
+      decide(Policy.Access.SOCKS);
+    } else if (proxy.tls() && connection.handshake() == null) {
       exchange.refuse(
           Rejection.malformed(
                   400,
                   "this proxy listens on TLS, and was sent plain text; use an https:// proxy URL")
               .because(Cause.PLAIN_TO_TLS_PROXY));
     } else if (proxy.auth() == null || ProxyLogin.passes(exchange, proxy.auth())) {
-      Policy.Access access =
+      decide(
           head.isConnect()
               ? Policy.Access.TUNNEL
-              : head.scheme().equals("https") ? Policy.Access.HTTPS_URL : Policy.Access.HTTP_URL;
-      InetSocketAddress listener = (InetSocketAddress) connection.channel.localAddress();
-      act(exchange.settings.policy().decide(destination, exchange.user, access, listener));
+              : head.scheme().equals("https") ? Policy.Access.HTTPS_URL : Policy.Access.HTTP_URL);
     }
+  }
+
+  private void decide(Policy.Access access) {
+    InetSocketAddress listener = (InetSocketAddress) connection.channel.localAddress();
+    act(exchange.settings.policy().decide(destination, exchange.user, access, listener));
   }
 
   private void act(Decision decision) {

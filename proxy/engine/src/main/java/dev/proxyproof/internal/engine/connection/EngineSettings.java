@@ -8,12 +8,14 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.policy.FaultRule;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.Policy;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.Authorities;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the engine needs to decide and to answer.
@@ -36,6 +38,17 @@ public record EngineSettings(
 
   Policy policy() {
     return new Policy(proxy, proxyNames, services);
+  }
+
+  /** What the proxy speaks where a client has dialled, or null if the proxy is not there. */
+  public @Nullable ProxyProtocol proxyAt(Destination dialled) {
+    for (Endpoint each : dialled.possible()) {
+      ProxyProtocol protocol = proxy.protocolAt(each);
+      if (protocol != null) {
+        return protocol;
+      }
+    }
+    return null;
   }
 
   /** Where a client is going that asks the proxy for this host. Loopback keeps its spelling. */

@@ -76,12 +76,17 @@ final class ExchangeRecorder {
             .method(head.method())
             .path(head.path())
             .userAgent(head.header(HttpHeaderNames.USER_AGENT))
-            .detail(
-                Detail.HTTP_VERSION,
-                reader.isStream() ? "HTTP/2" : request.protocolVersion().text())
+            .detail(Detail.HTTP_VERSION, httpVersion(reader, head))
             .detail(Detail.UPGRADE, RequestHead.upgrade(request))
             .detail(Detail.HOST_HEADER, differingHost(head, destination))
             .detail(Detail.CREDENTIAL_LEAK, leak(head, reader.connection, settings.proxy().auth()));
+  }
+
+  private static @Nullable String httpVersion(RequestReader reader, RequestHead head) {
+    if (reader.connection.bySocks && reader.connection.target() == null) {
+      return null;
+    }
+    return reader.isStream() ? "HTTP/2" : head.request().protocolVersion().text();
   }
 
   private static @Nullable String differingHost(

@@ -15,7 +15,7 @@ import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Promise;
 import javax.net.ssl.SSLEngine;
 
-/** Looks at a connection's first bytes, and installs TLS, HTTP/1 or HTTP/2. */
+/** Looks at a connection's first bytes, and installs SOCKS, TLS, HTTP/1 or HTTP/2. */
 final class ProtocolSniffer extends QueueingHandler {
   private static final byte TLS_HANDSHAKE = 0x16;
   private static final byte SOCKS4 = 4;
@@ -53,6 +53,12 @@ final class ProtocolSniffer extends QueueingHandler {
       }
       return false;
     }
+    if (connection.bySocks && connection.target() == null && first.isReadable()) {
+      decided = true;
+      SocksHandshake.start(this, connection, first.getUnsignedByte(first.readerIndex()));
+      return false;
+    }
+
     // Some clients leave a blank line behind their CONNECT.
     int start = first.forEachByte(ByteProcessor.FIND_NON_CRLF);
     if (start < 0) {

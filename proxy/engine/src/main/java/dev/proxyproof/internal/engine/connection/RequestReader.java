@@ -111,6 +111,9 @@ final class RequestReader extends QueueingHandler {
       }
     } else if (pipeline.get(BareConnection.class) != null) {
       handOver(() -> pipeline.addLast(handlers));
+    } else if (connection.bySocks && !isStream()) {
+      SocksReplyEncoder.remove(pipeline);
+      handOver(() -> pipeline.addLast(handlers));
     }
   }
 

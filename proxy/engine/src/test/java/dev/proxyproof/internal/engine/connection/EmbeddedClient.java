@@ -7,6 +7,7 @@ import dev.proxyproof.internal.engine.transport.Workers;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.Authorities;
 import io.netty.buffer.ByteBuf;
@@ -59,7 +60,7 @@ final class EmbeddedClient implements AutoCloseable {
             new ConnectionRegistry(channel.eventLoop()),
             new Workers(Thread::new),
             Set.of());
-    ClientConnection.accept(context, channel, null, null);
+    ClientConnection.accept(context, channel, ProxyProtocol.HTTP, null, null);
     connection = channel.pipeline().get(ClientConnection.class);
   }
 

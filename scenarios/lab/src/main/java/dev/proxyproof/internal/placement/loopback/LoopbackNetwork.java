@@ -93,6 +93,7 @@ public final class LoopbackNetwork implements Placement {
   /** Whether waiting for an answer from this target is known to be in vain. */
   public boolean isBlackhole(Endpoint target) {
     return !target.equals(lab.view().proxy())
+        && lab.scenario().proxy().protocolAt(target) == null
         && lab.scenario().network().treatment(Destination.of(target))
             == NetworkSettings.Direct.BLACKHOLE;
   }
