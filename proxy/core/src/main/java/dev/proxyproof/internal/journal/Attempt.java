@@ -40,6 +40,9 @@ public record Attempt(
     @Nullable ClientProcess process)
     implements Entry {
 
+  /** The {@code service} of the site's PAC file. */
+  public static final String PAC_SERVICE = "pac";
+
   public enum Kind {
     REQUEST,
     TUNNEL,

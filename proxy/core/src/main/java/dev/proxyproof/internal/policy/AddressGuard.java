@@ -21,7 +21,25 @@ public final class AddressGuard {
   private static final List<HostPattern> ENDING_IN_IPV4 =
       Stream.of("::/96", "::ffff:0:0:0/96", "64:ff9b::/32").map(HostPattern::parse).toList();
 
+  private static final List<HostPattern> PRIVATE =
+      Stream.of(
+              "10.0.0.0/8",
+              "172.16.0.0/12",
+              "192.168.0.0/16",
+              "100.64.0.0/10",
+              "fc00::/7",
+              "*.svc",
+              "*.local")
+          .map(HostPattern::parse)
+          .toList();
+
   private AddressGuard() {}
+
+  /** Whether a site's proxy would usually have no way to this host. */
+  public static boolean isPrivate(String host) {
+    return Hosts.isLoopback(host)
+        || PRIVATE.stream().anyMatch(pattern -> pattern.matchesHost(host));
+  }
 
   /**
    * Link-local and metadata addresses, however they are spelled: on a cloud runner they are real.

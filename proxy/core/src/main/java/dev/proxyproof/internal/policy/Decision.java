@@ -9,8 +9,11 @@ public sealed interface Decision {
   /** The proxy refuses it. */
   record Refuse(Rejection rejection) implements Decision {}
 
-  /** The proxy refuses a request for metadata with the reply that the scenario chose. */
-  record RefuseWithReply(CannedReply reply) implements Decision {}
+  /** The proxy refuses it with a reply that the scenario chose, whatever status that has. */
+  record RefuseWithReply(CannedReply reply, String reason, String rule) implements Decision {}
+
+  /** The proxy opens the tunnel and intercepts it, only to refuse each request in it. */
+  record RefuseInTunnel(RefuseWithReply refusal) implements Decision {}
 
   /** It ends in the lab, at a service that knows it as this host. */
   record Serve(Service service, Endpoint host) implements Decision {}

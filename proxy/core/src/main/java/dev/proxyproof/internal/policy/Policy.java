@@ -8,10 +8,12 @@ import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param proxyNames the proxy's own names and addresses
  * @param services asked in order; a host that none serves gets the stand-in 404
  */
-public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service> services) {
+public record Policy(
+    NetworkSettings network, ProxySettings proxy, List<String> proxyNames, List<Service> services) {
   /** What a client asks of the proxy. */
   public enum Access {
     TUNNEL,
@@ -42,12 +45,72 @@ public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service>
     }
     Rejection rejection = refusal(destination, access, listener);
     if (rejection == null) {
-      return destination(destination, Route.PROXY);
+      return proxy.reachesPrivate() || !isPrivate(destination)
+          ? destination(destination, Route.PROXY)
+          : new Decision.Refuse(
+              new Rejection(
+                  502,
+                  Outcome.UNREACHABLE,
+                  "destination_ip_unroutable",
+                  destination.target() + " is private, and the proxy has no route to it",
+                  "proxy.reachesPrivate: false",
+                  null));
     }
     CannedReply chosen = proxy.metadata().respond();
-    return chosen != null && Hosts.isMetadata(destination.target().host())
-        ? new Decision.RefuseWithReply(chosen)
-        : new Decision.Refuse(rejection);
+    if (chosen != null && Hosts.isMetadata(destination.target().host())) {
+      return new Decision.RefuseWithReply(
+          chosen,
+          "the proxy gave its chosen reply to a request for metadata",
+          "proxy.metadata.respond");
+    }
+    return refuse(rejection, destination, access);
+  }
+
+  /** A filter shows its page for a host that it forbids, where the client can be shown one. */
+  private Decision refuse(Rejection rejection, Destination destination, Access access) {
+    BlockPage page = proxy.blockPage();
+    String rule = String.valueOf(rejection.rule());
+    if (page == null || !rule.matches("proxy\\.(allow|deny|metadata).*")) {
+      return new Decision.Refuse(rejection);
+    }
+    boolean inTunnel = access != Access.HTTP_URL && proxy.intercept().covers(destination);
+    if (access == Access.SOCKS && !inTunnel) {
+      return new Decision.Refuse(rejection);
+    }
+    Decision.RefuseWithReply refusal =
+        new Decision.RefuseWithReply(
+            page.reply(access == Access.TUNNEL && !inTunnel),
+            "it got the block page, as " + rejection.text(),
+            rule);
+    return inTunnel ? new Decision.RefuseInTunnel(refusal) : refusal;
+  }
+
+  private boolean isPrivate(Destination destination) {
+    return destination.certain().stream()
+        .map(Endpoint::host)
+        .flatMap(
+            host ->
+                Stream.concat(
+                    Stream.of(host), network.records().getOrDefault(host, List.of()).stream()))
+        .anyMatch(host -> !Hosts.isMetadata(host) && AddressGuard.isPrivate(host));
+  }
+
+  /**
+   * The answer to a request for the PAC file on the proxy's own port, which needs no login;
+   * otherwise null.
+   */
+  public @Nullable Decision pacFile(
+      Endpoint target, @Nullable String path, InetSocketAddress listener) {
+    return proxy.enabled() && proxy.pac().isAt(path) && isProxy(target, listener)
+        ? simulated(Destination.of(PacSettings.WPAD))
+        : null;
+  }
+
+  private boolean isProxy(Endpoint target, InetSocketAddress listener) {
+    return proxy.protocolAt(target) != null
+        || (listener.getPort() == target.port()
+            && (proxyNames.contains(target.host())
+                || Hosts.text(listener.getAddress()).equals(target.host())));
   }
 
   /**
@@ -98,9 +161,7 @@ public record Policy(ProxySettings proxy, List<String> proxyNames, List<Service>
               "built in")
           .because(Cause.HTTPS_WITHOUT_CONNECT);
     }
-    if (proxy.protocolAt(named) != null
-        || (listener.getPort() == target.port()
-            && (proxyNames.contains(host) || Hosts.text(listener.getAddress()).equals(host)))) {
+    if (isProxy(target, listener) || isProxy(named, listener)) {
       return Rejection.LOOP;
     }
     if (!proxy.enabled()) {

@@ -28,11 +28,24 @@ public record ProxySettings(
             value = "SOCKS5 on port 1080 of the proxy's host; only takes the HTTP proxy away.",
             otherwise = "false")
         Socks socks,
+    @Key(
+            value =
+                "A PAC file at http://wpad/wpad.dat, and /proxy.pac on the proxy: true, or a file of your own.",
+            otherwise = "false")
+        PacSettings pac,
     @Key("The login that the proxy demands.") @Nullable Auth auth,
     @Key(value = "The hosts that the proxy lets through.", otherwise = "*") List<HostPattern> allow,
     @Key("Hosts that the proxy refuses, even when allowed.") List<HostPattern> deny,
     @Key("The ports that CONNECT may reach. Empty means any.") List<Integer> connectPorts,
-    @Key("Re-sign TLS with the corporate CA.") boolean intercept,
+    @Key(
+            value =
+                "Whether the proxy can reach private addresses, which one in a DMZ or a cloud cannot.",
+            otherwise = "true")
+        boolean reachesPrivate,
+    @Key("A page in place of the proxy's plain refusals.") @Nullable BlockPage blockPage,
+    @Key(value = "Re-sign TLS with the corporate CA: true, or keys.", otherwise = "false")
+        Interception intercept,
+    @Key("Certificates name an OCSP responder and a CRL, which the lab serves.") boolean revocation,
     @Key("Listen on TLS, so that the proxy's URL is https.") boolean tls,
     @Key(value = "Offer HTTP/2 wherever the lab ends TLS.", otherwise = "true") boolean http2,
     @Key(value = "Add X-Forwarded-For to the requests that the proxy reads.", otherwise = "true")
@@ -148,9 +161,27 @@ public record ProxySettings(
     return enabled && socks != (protocol == ProxyProtocol.HTTP ? Socks.ONLY : Socks.FALSE);
   }
 
+  /** The protocol that a workload is told to use. */
+  public ProxyProtocol usualProtocol() {
+    return socks == Socks.ONLY ? ProxyProtocol.SOCKS5 : ProxyProtocol.HTTP;
+  }
+
   /** The proxy's name or address at the site. */
   public String host() {
     return address == null ? LAB_HOST : address.endpoint().host();
+  }
+
+  /** Where WPAD clients find the PAC file: {@code wpad}, alone and in the proxy's domain. */
+  public List<Endpoint> wpadHosts() {
+    if (!enabled || !pac.enabled()) {
+      return List.of();
+    }
+    int dot = Hosts.literal(host()) == null ? host().indexOf('.') : -1;
+    return dot < 0
+        ? List.of(PacSettings.WPAD)
+        : List.of(
+            PacSettings.WPAD,
+            new Endpoint("wpad" + host().substring(dot), PacSettings.WPAD.port()));
   }
 
   /** The port of SOCKS at the site. Where it is the only proxy, {@code address} is its address. */

@@ -1,7 +1,5 @@
 package dev.proxyproof.internal.tls;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.proxyproof.internal.net.Hosts;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -9,32 +7,20 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.MessageDigest;
 import java.security.PrivateKey;
 import java.security.SecureRandom;
-import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.asn1.ASN1Encodable;
-import org.bouncycastle.asn1.ASN1Encoding;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.ASN1Integer;
-import org.bouncycastle.asn1.ASN1Primitive;
-import org.bouncycastle.asn1.BERTags;
-import org.bouncycastle.asn1.DERBitString;
-import org.bouncycastle.asn1.DEROctetString;
-import org.bouncycastle.asn1.DERSequence;
 import org.bouncycastle.asn1.x500.X500Name;
-import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
 import org.bouncycastle.asn1.x509.AuthorityKeyIdentifier;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
@@ -46,15 +32,12 @@ import org.bouncycastle.asn1.x509.KeyPurposeId;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.asn1.x509.SubjectKeyIdentifier;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
-import org.bouncycastle.asn1.x509.TBSCertificate;
-import org.bouncycastle.asn1.x509.Time;
 import org.bouncycastle.asn1.x509.V3TBSCertificateGenerator;
-import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A certificate authority with a P-256 key, made on first use. Bouncy Castle builds the structures
- * and the JDK signs them, so no provider is loaded.
+ * A certificate authority with a P-256 key, made on first use, or one of the user's. Bouncy Castle
+ * builds the structures and the JDK signs them, so no provider is loaded.
  */
 public final class Authority {
   /** Allows for a client whose clock is behind. */
@@ -66,7 +49,14 @@ public final class Authority {
   /** A private key with its certificate. */
   public record Identity(PrivateKey key, X509Certificate certificate) {}
 
+  /** How a server's certificate differs from a plain and proper one. */
+  public enum Trait {
+    NO_KEY_IDENTIFIERS,
+    REVOCATION_ADDRESSES
+  }
+
   private final String name;
+  private List<X509Certificate> above = List.of();
   private @Nullable Identity root;
   private @Nullable KeyPair serverKeys;
 
@@ -74,13 +64,19 @@ public final class Authority {
     this.name = name;
   }
 
+  /** The certificates above it lead to the root, which comes last. */
+  Authority(Identity signer, List<X509Certificate> above) {
+    this(signer.certificate().getSubjectX500Principal().getName());
+    root = signer;
+    this.above = above;
+  }
+
   /** Reads what {@link #export} wrote. */
   public static Authority restore(String pem) throws IOException, GeneralSecurityException {
     PKCS8EncodedKeySpec key = new PKCS8EncodedKeySpec(Pem.read("PRIVATE KEY", pem));
     X509Certificate certificate = Pem.certificate(Pem.read("CERTIFICATE", pem));
-    Authority authority = new Authority(certificate.getSubjectX500Principal().getName());
-    authority.root = new Identity(KeyFactory.getInstance("EC").generatePrivate(key), certificate);
-    return authority;
+    return new Authority(
+        new Identity(KeyFactory.getInstance("EC").generatePrivate(key), certificate), List.of());
   }
 
   /** The certificate and the private key, as PEM. */
@@ -88,8 +84,14 @@ public final class Authority {
     return pem() + Pem.write("PRIVATE KEY", root().key().getEncoded());
   }
 
+  /** The one that clients must trust. */
   public X509Certificate certificate() {
-    return root().certificate();
+    return above.isEmpty() ? root().certificate() : above.get(above.size() - 1);
+  }
+
+  /** What a server sends behind its own certificate. */
+  public List<X509Certificate> chain() {
+    return Stream.concat(Stream.of(root().certificate()), above.stream()).toList();
   }
 
   public String pem() {
@@ -104,6 +106,10 @@ public final class Authority {
 
   /** A server's identity for these names or addresses. All servers share one key. */
   public Identity server(List<String> hosts) {
+    return server(hosts, Set.of());
+  }
+
+  public Identity server(List<String> hosts, Set<Trait> traits) {
     KeyPair keys = serverKeys();
     List<GeneralName> names = new ArrayList<>();
     for (String host : hosts) {
@@ -114,11 +120,12 @@ public final class Authority {
     String common = hosts.get(0).substring(0, Math.min(hosts.get(0).length(), 64));
     X509Certificate leaf =
         issue(
-            name("CN=" + common),
-            publicKey(keys),
+            X509.name("CN=" + common),
+            X509.publicKey(keys),
             names,
             List.of(KeyPurposeId.id_kp_serverAuth),
-            LEAF_LIFE);
+            LEAF_LIFE,
+            traits);
     return new Identity(keys.getPrivate(), leaf);
   }
 
@@ -129,16 +136,33 @@ public final class Authority {
       List<GeneralName> names,
       List<KeyPurposeId> purposes,
       Duration life) {
+    return issue(subject, key, names, purposes, life, Set.of());
+  }
+
+  private X509Certificate issue(
+      X500Name subject,
+      SubjectPublicKeyInfo key,
+      List<GeneralName> names,
+      List<KeyPurposeId> purposes,
+      Duration life,
+      Set<Trait> traits) {
     Identity issuer = root();
     try {
-      byte[] issuerKey = issuer.certificate().getPublicKey().getEncoded();
+
       ExtensionsGenerator extensions = new ExtensionsGenerator();
       extensions.addExtension(Extension.basicConstraints, true, new BasicConstraints(false));
       extensions.addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
-      extensions.addExtension(
-          Extension.authorityKeyIdentifier,
-          false,
-          new AuthorityKeyIdentifier(keyId(SubjectPublicKeyInfo.getInstance(issuerKey))));
+      if (!traits.contains(Trait.NO_KEY_IDENTIFIERS)) {
+        extensions.addExtension(
+            Extension.authorityKeyIdentifier,
+            false,
+            new AuthorityKeyIdentifier(X509.keyId(issuer.certificate())));
+        extensions.addExtension(
+            Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(X509.keyId(key)));
+      }
+      if (traits.contains(Trait.REVOCATION_ADDRESSES)) {
+        RevocationService.addAddresses(extensions, issuer.certificate());
+      }
       if (!purposes.isEmpty()) {
         ExtendedKeyUsage usage = new ExtendedKeyUsage(purposes.toArray(new KeyPurposeId[0]));
         extensions.addExtension(Extension.extendedKeyUsage, false, usage);
@@ -147,27 +171,33 @@ public final class Authority {
         GeneralNames alternatives = new GeneralNames(names.toArray(new GeneralName[0]));
         extensions.addExtension(Extension.subjectAlternativeName, false, alternatives);
       }
-      X500Name issuerName =
-          X500Name.getInstance(issuer.certificate().getSubjectX500Principal().getEncoded());
-      return sign(issuerName, issuer.key(), subject, key, extensions, life);
+      return sign(X509.subject(issuer.certificate()), issuer.key(), subject, key, extensions, life);
     } catch (IOException | GeneralSecurityException e) {
       throw new IllegalStateException("could not sign a certificate for " + subject, e);
     }
   }
 
-  private synchronized Identity root() {
+  synchronized Identity root() {
     if (root == null) {
       try {
         KeyPair keys = newKeys();
         // A name of its own keeps verifiers from confusing it with an earlier run's CA.
         X500Name self =
-            name("CN=" + name + " " + HexFormat.of().formatHex(keyId(publicKey(keys)), 0, 4));
+            X509.name(
+                "CN="
+                    + name
+                    + " "
+                    + HexFormat.of().formatHex(X509.keyId(X509.publicKey(keys)), 0, 4));
         ExtensionsGenerator extensions = new ExtensionsGenerator();
         extensions.addExtension(Extension.basicConstraints, true, new BasicConstraints(0));
         extensions.addExtension(
             Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
+        extensions.addExtension(
+            Extension.subjectKeyIdentifier,
+            false,
+            new SubjectKeyIdentifier(X509.keyId(X509.publicKey(keys))));
         PrivateKey key = keys.getPrivate();
-        root = new Identity(key, sign(self, key, self, publicKey(keys), extensions, CA_LIFE));
+        root = new Identity(key, sign(self, key, self, X509.publicKey(keys), extensions, CA_LIFE));
       } catch (IOException | GeneralSecurityException e) {
         throw new IllegalStateException("could not make the CA", e);
       }
@@ -190,50 +220,16 @@ public final class Authority {
       ExtensionsGenerator extensions,
       Duration life)
       throws IOException, GeneralSecurityException {
-    extensions.addExtension(
-        Extension.subjectKeyIdentifier, false, new SubjectKeyIdentifier(keyId(key)));
-    AlgorithmIdentifier algorithm = new AlgorithmIdentifier(X9ObjectIdentifiers.ecdsa_with_SHA256);
     V3TBSCertificateGenerator generator = new V3TBSCertificateGenerator();
     generator.setSerialNumber(new ASN1Integer(new BigInteger(120, new SecureRandom()).setBit(120)));
-    generator.setSignature(algorithm);
+    generator.setSignature(X509.algorithm(issuerKey));
     generator.setIssuer(issuer);
-    generator.setStartDate(time(Instant.now().minus(BACKDATED)));
-    generator.setEndDate(time(Instant.now().plus(life)));
+    generator.setStartDate(X509.time(Instant.now().minus(BACKDATED)));
+    generator.setEndDate(X509.time(Instant.now().plus(life)));
     generator.setSubject(subject);
     generator.setSubjectPublicKeyInfo(key);
     generator.setExtensions(extensions.generate());
-    TBSCertificate unsigned = generator.generateTBSCertificate();
-
-    Signature signature = Signature.getInstance("SHA256withECDSA");
-    signature.initSign(issuerKey);
-    signature.update(unsigned.getEncoded(ASN1Encoding.DER));
-    ASN1Encodable[] parts = {unsigned, algorithm, new DERBitString(signature.sign())};
-    return Pem.certificate(new DERSequence(parts).getEncoded(ASN1Encoding.DER));
-  }
-
-  private static Time time(Instant instant) throws IOException {
-    // Bouncy Castle's own constructors load the JDK's locale data, which takes as long as the keys.
-    LocalDateTime utc = LocalDateTime.ofEpochSecond(instant.getEpochSecond(), 1, ZoneOffset.UTC);
-    String digits = utc.toString().replaceAll("\\..*|\\D", "") + "Z";
-    // RFC 5280 has two-digit years up to 2049.
-    boolean old = utc.getYear() < 2050;
-    byte[] der = new DEROctetString(digits.substring(old ? 2 : 0).getBytes(US_ASCII)).getEncoded();
-    der[0] = (byte) (old ? BERTags.UTC_TIME : BERTags.GENERALIZED_TIME);
-    return Time.getInstance(ASN1Primitive.fromByteArray(der));
-  }
-
-  private static X500Name name(String distinguished) {
-    return X500Name.getInstance(new X500Principal(distinguished).getEncoded());
-  }
-
-  private static SubjectPublicKeyInfo publicKey(KeyPair keys) {
-    return SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded());
-  }
-
-  /** RFC 7093's first method: the leftmost 160 bits of SHA-256. */
-  private static byte[] keyId(SubjectPublicKeyInfo key) throws GeneralSecurityException {
-    byte[] hash = MessageDigest.getInstance("SHA-256").digest(key.getPublicKeyData().getBytes());
-    return Arrays.copyOf(hash, 20);
+    return Pem.certificate(X509.signed(generator.generateTBSCertificate(), issuerKey));
   }
 
   private static KeyPair newKeys() {

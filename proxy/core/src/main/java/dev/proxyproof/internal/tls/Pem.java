@@ -6,7 +6,9 @@ import java.io.StringReader;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 
@@ -29,16 +31,25 @@ public final class Pem {
 
   /** The bytes of the first block of this type. */
   public static byte[] read(String type, String text) throws IOException {
+    List<byte[]> blocks = readAll(type, text);
+    if (blocks.isEmpty()) {
+      throw new IOException("no " + type + " block was found");
+    }
+    return blocks.get(0);
+  }
+
+  static List<byte[]> readAll(String type, String text) throws IOException {
+    List<byte[]> blocks = new ArrayList<>();
     try (PemReader reader = new PemReader(new StringReader(text))) {
       for (PemObject block; (block = reader.readPemObject()) != null; ) {
         if (block.getType().equals(type)) {
-          return block.getContent();
+          blocks.add(block.getContent());
         }
       }
     } catch (IllegalStateException e) {
       throw new IOException("the " + type + " block is not valid Base64", e);
     }
-    throw new IOException("no " + type + " block was found");
+    return blocks;
   }
 
   public static X509Certificate certificate(byte[] der) throws GeneralSecurityException {

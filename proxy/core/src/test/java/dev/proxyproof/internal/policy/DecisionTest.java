@@ -39,7 +39,10 @@ class DecisionTest {
 
   private static Policy policy(String yaml) {
     return new Policy(
-        Binder.bind(yaml, ProxySettings.class), List.of("proxy.test"), List.of(SIMULATOR));
+        Binder.bind("{}", NetworkSettings.class),
+        Binder.bind(yaml, ProxySettings.class),
+        List.of("proxy.test"),
+        List.of(SIMULATOR));
   }
 
   private static String describe(Decision decision) {

@@ -3,6 +3,7 @@ package dev.proxyproof.acceptance.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.acceptance.Run;
+import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -52,9 +53,7 @@ class SocksClientsTest {
                   command: [sh, -ec, "cd ${workdir}; curl -fsS http://curl.test/ https://curl.test/; %s get.py; %s Get.java"]
                 expect: [{host: [curl.test, python.test, jdk.test], route: proxy}]
                 """
-                    .formatted(
-                        Needs.program("python3"),
-                        Path.of(System.getProperty("java.home"), "bin", "java")));
+                    .formatted(Needs.program("python3"), Command.java()));
 
     assertThat(run.exit()).as(run.out() + run.err()).isZero();
     assertThat(run.attempts())

@@ -207,7 +207,9 @@ public final class Environment {
 
   private Map<String, String> proxyVariables() {
     Map<String, String> variables = new LinkedHashMap<>();
-    if (proxyEnv() != RunSettings.ProxyEnv.FALSE) {
+    if (proxyEnv() == RunSettings.ProxyEnv.PAC) {
+      variables.put("auto_proxy", from.pacUrl());
+    } else if (proxyEnv() != RunSettings.ProxyEnv.FALSE) {
       for (String name :
           hasOnlySocks()
               ? List.of("all_proxy", "http_proxy", "https_proxy", "no_proxy")

@@ -7,8 +7,11 @@ import dev.proxyproof.internal.base.LazyFolder;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.engine.Engine;
 import dev.proxyproof.internal.engine.connection.EngineSettings;
+import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.openshift.ignition.DataUrl;
+import dev.proxyproof.internal.policy.Interception;
+import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
@@ -18,13 +21,16 @@ import dev.proxyproof.internal.simulator.dns.AddressBook;
 import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.tls.Authorities;
+import dev.proxyproof.internal.tls.RevocationService;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -39,7 +45,7 @@ public final class LabCore implements AutoCloseable {
   private static final List<String> FIXED_KEYS =
       List.of("s3", "machineConfig", "kubernetes", "ironic", "replay");
 
-  private final Authorities authorities;
+  private final Authorities ownAuthorities;
   private final LazyFolder storage;
   private final LazyFolder files = LazyFolder.temporary();
   private final AddressBook book = new AddressBook();
@@ -48,6 +54,8 @@ public final class LabCore implements AutoCloseable {
   private volatile LabView view = LabView.IN_NAMESPACE;
   private volatile Definition definition;
   private volatile Journal journal;
+  private volatile Authorities authorities;
+  private Interception.@Nullable OwnCa usersCa;
   private volatile Simulators simulators;
 
   /** A lab with CAs of its own and temporary storage. */
@@ -60,6 +68,7 @@ public final class LabCore implements AutoCloseable {
     this.definition = definition;
     this.journal = journal;
     this.authorities = authorities;
+    ownAuthorities = authorities;
     this.storage = storage;
     simulators = newSimulators();
     engine = new Engine(engineSettings());
@@ -91,7 +100,7 @@ public final class LabCore implements AutoCloseable {
   /** What {@code ca.pem} holds: the lab's CA, then the corporate one where the proxy intercepts. */
   public String caBundle() {
     return authorities.lab().pem()
-        + (scenario().proxy().intercept() ? authorities.corporate().pem() : "");
+        + (scenario().proxy().intercept().enabled() ? authorities.corporate().pem() : "");
   }
 
   public AddressBook addresses() {
@@ -120,7 +129,7 @@ public final class LabCore implements AutoCloseable {
   public Resolver resolver(LabView from) {
     return new Resolver(
         book,
-        () -> scenario().network(),
+        this::network,
         journal,
         name -> ownAddresses(name, from),
         name -> simulators.clouds().hasMetadataAt(name));
@@ -186,11 +195,7 @@ public final class LabCore implements AutoCloseable {
 
   /** The proxy's URL from where the workload stands, with its credentials encoded. */
   public String proxyUrl(LabView from) {
-    return proxyUrl(
-        from,
-        scenario().proxy().socks() == ProxySettings.Socks.ONLY
-            ? ProxyProtocol.SOCKS5
-            : ProxyProtocol.HTTP);
+    return proxyUrl(from, scenario().proxy().usualProtocol());
   }
 
   public String proxyUrl(LabView from, ProxyProtocol protocol) {
@@ -211,6 +216,9 @@ public final class LabCore implements AutoCloseable {
   private String placeholder(String name, LabView from) {
     return switch (name) {
       case "proxy.url" -> proxyUrl(from);
+      case "proxy.address" ->
+          from.told(scenario().proxy(), scenario().proxy().usualProtocol()).toString();
+      case "proxy.pacUrl" -> from.pacUrl();
       case "proxy.socksUrl" -> proxyUrl(from, ProxyProtocol.SOCKS5);
       case "ca.file" -> publish("ca.pem", authorities.lab().pem().getBytes(UTF_8), from);
       case "ca.dataUrl" -> DataUrl.of(authorities.lab().certificate());
@@ -261,14 +269,43 @@ public final class LabCore implements AutoCloseable {
         new SimulatorContext(journal, this::expand, authorities.lab(), storage, Clock.systemUTC()));
   }
 
+  /** Puts the scenario's own CA, if it has one, in the corporate CA's place. */
+  private void chooseAuthorities() {
+    Interception.OwnCa wanted = scenario().proxy().intercept().ca();
+    if (!Objects.equals(wanted, usersCa)) {
+      authorities =
+          wanted == null
+              ? ownAuthorities
+              : new Authorities(ownAuthorities.lab(), wanted.authority());
+      usersCa = wanted;
+    }
+  }
+
+  private NetworkSettings network() {
+    return scenario().network().alsoReaching(scenario().proxy().wpadHosts());
+  }
+
+  private List<Service> services() {
+    List<Service> services = new ArrayList<>();
+    if (scenario().proxy().pac().enabled()) {
+      services.add(new PacService(this));
+    }
+    if (scenario().proxy().revocation()) {
+      services.add(new RevocationService(authorities));
+    }
+    services.addAll(simulators.services(scenario()));
+    return services;
+  }
+
   private EngineSettings engineSettings() {
+    chooseAuthorities();
     Scenario scenario = scenario();
     return new EngineSettings(
         journal,
-        scenario.network(),
+        network(),
         scenario.proxy(),
         scenario.faults(),
-        simulators.services(scenario),
+        services(),
         authorities,
         Stream.of(
                 scenario.proxy().host(),

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.lab;
 
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.PacSettings;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.simulator.dns.Resolver;
@@ -42,13 +43,23 @@ public record LabView(
    * address is the lab's.
    */
   public Endpoint told(ProxySettings settings, ProxyProtocol protocol) {
-    boolean inNamespace = proxy.host().equals(ProxySettings.LAB_HOST);
+
     if (protocol == ProxyProtocol.SOCKS5) {
-      return inNamespace
+      return isInNamespace()
           ? new Endpoint(settings.host(), settings.socksPort())
           : new Endpoint(proxy.host(), socksPort);
     }
-    return inNamespace && settings.address() != null ? settings.address().endpoint() : proxy;
+    return isInNamespace() && settings.address() != null ? settings.address().endpoint() : proxy;
+  }
+
+  public String pacUrl() {
+    return isInNamespace()
+        ? "http://" + PacSettings.WPAD.host() + PacSettings.WPAD_PATH
+        : "http://" + proxy + PacSettings.PROXY_PATH;
+  }
+
+  private boolean isInNamespace() {
+    return proxy.host().equals(ProxySettings.LAB_HOST);
   }
 
   /**

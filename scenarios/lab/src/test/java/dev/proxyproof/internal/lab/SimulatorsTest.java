@@ -163,7 +163,11 @@ class SimulatorsTest {
 
   private String whoAnswers(String target) {
     Policy policy =
-        new Policy(lab.scenario().proxy(), List.of(), lab.simulators().services(lab.scenario()));
+        new Policy(
+            lab.scenario().network(),
+            lab.scenario().proxy(),
+            List.of(),
+            lab.simulators().services(lab.scenario()));
 
     Decision decision = policy.destination(Destination.of(Endpoint.parse(target, 0)), Route.PROXY);
 

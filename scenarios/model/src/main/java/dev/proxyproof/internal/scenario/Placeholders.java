@@ -6,8 +6,8 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.base.TextFiles;
 import dev.proxyproof.internal.document.Node;
-import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.ProxyProtocol;
+import dev.proxyproof.internal.policy.ProxySettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,9 @@ public final class Placeholders {
   private static final List<String> KNOWN =
       List.of(
           "proxy.url",
+          "proxy.address",
           "proxy.socksUrl",
+          "proxy.pacUrl",
           "ca.file",
           "ca.dataUrl",
           "corporateCa.file",
@@ -83,8 +85,9 @@ public final class Placeholders {
   static void check(Node document, Scenario scenario) {
     UnaryOperator<String> values =
         name -> {
-          if (name.equals("proxy.url") && !scenario.proxy().enabled()) {
-            throw new BadInput("${proxy.url} has no value under 'proxy: none'; remove one of them");
+          if (name.startsWith("proxy.") && !scenario.proxy().enabled()) {
+            throw new BadInput(
+                "${" + name + "} has no value under 'proxy: none'; remove one of them");
           }
           ProxySettings.Auth auth = scenario.proxy().auth();
           if (name.startsWith("kerberos.") && (auth == null || !auth.offersKerberos())) {
@@ -94,6 +97,10 @@ public final class Placeholders {
           if (name.equals("proxy.socksUrl") && !scenario.proxy().offers(ProxyProtocol.SOCKS5)) {
             throw new BadInput(
                 "${proxy.socksUrl} has no value without a SOCKS proxy; set proxy.socks: true");
+          }
+          if (name.equals("proxy.pacUrl") && !scenario.proxy().pac().enabled()) {
+            throw new BadInput(
+                "${proxy.pacUrl} has no value without a PAC file; set proxy.pac: true");
           }
           return name;
         };

@@ -149,8 +149,11 @@ public record Rule(
     return method == null || method.equals(attempt.method());
   }
 
+  /** A block page can have any status, and is no success unless the rule asks for a denial. */
   private boolean matchesStatus(Attempt attempt) {
-    return status == null || status == attempt.status();
+    return status == null
+        || (status == attempt.status()
+            && (status >= 400 || outcome != null || attempt.outcome() != Outcome.DENIED));
   }
 
   private boolean matchesOutcome(Attempt attempt) {

@@ -19,7 +19,7 @@ public record RunSettings(
     @Key("Files by name, written into ${workdir}.") Map<String, Content> files,
     @Key(
             value =
-                "How the workload is told of the proxy: true is variables and JVM properties; variables, upper and lower are variables alone.",
+                "How the workload is told of the proxy: true is variables and JVM properties; variables, upper and lower are variables alone; pac is the PAC file alone.",
             otherwise = "true")
         ProxyEnv proxyEnv,
     @Key(
@@ -82,7 +82,9 @@ public record RunSettings(
     /** Variables in both cases. */
     VARIABLES,
     UPPER,
-    LOWER
+    LOWER,
+    /** The PAC file's URL in {@code auto_proxy}, and nothing else. */
+    PAC
   }
 
   public enum Trust {

@@ -67,6 +67,10 @@ public record Scenario(
         throw BadInput.under("replay", e.getMessage());
       }
     }
+    if (run.proxyEnv() == RunSettings.ProxyEnv.PAC && proxy.enabled() && !proxy.pac().enabled()) {
+      throw BadInput.under(
+          List.of("run", "proxyEnv"), "this network has no PAC file; set proxy.pac: true");
+    }
     Rule.checkOrder(Expectation.rules(expect));
     FindingCode.checkReproducible(reproduces, strict);
   }

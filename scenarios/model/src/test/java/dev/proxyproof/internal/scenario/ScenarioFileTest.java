@@ -92,7 +92,7 @@ class ScenarioFileTest {
         .extracting(Definition::caseName)
         .containsExactly("same", "changed", "without");
     assertThat(changed.proxy().deny()).containsExactly(HostPattern.parse("b.test"));
-    assertThat(changed.proxy().intercept()).isTrue();
+    assertThat(changed.proxy().intercept().enabled()).isTrue();
     assertThat(page.status()).isEqualTo(201);
     assertThat(page.content().file()).isEqualTo(dir.resolve("other.txt"));
     assertThat(file.select("without").scenario().proxy().enabled()).isFalse();

@@ -39,6 +39,7 @@ final class BypassRemedy {
             this::notTcp,
             this::wrongProxyPort,
             this::fallBack,
+            () -> SiteRemedy.bypass(given, target),
             () -> SocksRemedy.bypass(scenario.proxy(), given, attempt, target),
             this::ignoredSettings,
             this::missingSettings,

@@ -38,6 +38,10 @@ final class FailureRemedy {
     if (ofSocks != null) {
       return ofSocks;
     }
+    String ofSite = SiteRemedy.failure(attempt);
+    if (ofSite != null) {
+      return ofSite;
+    }
 
     return switch (attempt.outcome()) {
       case AUTH_REQUIRED -> new LoginRemedy(attempt, known(Client::auth)).text();
@@ -57,7 +61,7 @@ final class FailureRemedy {
 
   private String of(Cause cause) {
     return switch (cause) {
-      case UNTRUSTED_CA -> untrusted();
+      case UNTRUSTED_CA -> SiteRemedy.sloppyCertificate(scenario.proxy(), attempt) + untrusted();
       case ALPN_MISMATCH ->
           "the client offered only %s, which %s"
               .formatted(

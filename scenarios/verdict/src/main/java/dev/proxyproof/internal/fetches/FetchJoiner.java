@@ -94,6 +94,10 @@ public final class FetchJoiner implements Consumer<Entry> {
   }
 
   private void add(Attempt attempt) {
+    // Asking which route to take is no bypass, and no evidence of either route.
+    if (Attempt.PAC_SERVICE.equals(attempt.service())) {
+      return;
+    }
     Attempt known = attempt;
     String id = attempt.connectionId();
     Attempt carrier = id == null ? null : carriers.get(id);

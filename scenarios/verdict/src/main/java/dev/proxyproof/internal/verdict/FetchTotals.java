@@ -5,8 +5,7 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
-import dev.proxyproof.internal.net.HostPattern;
-import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.AddressGuard;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.journal.Outcome;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running totals of judged fetches. Its size is bounded, however many there are. */
@@ -31,18 +29,6 @@ final class FetchTotals {
   static final int MAX_ROWS = 1000;
 
   private static final Set<String> FETCHING_METHODS = Set.of("GET", "POST", "CONNECT");
-
-  private static final List<HostPattern> PRIVATE =
-      Stream.of(
-              "10.0.0.0/8",
-              "172.16.0.0/12",
-              "192.168.0.0/16",
-              "100.64.0.0/10",
-              "fc00::/7",
-              "*.svc",
-              "*.local")
-          .map(HostPattern::parse)
-          .toList();
 
   /**
    * What one finding is about. An empty target stands for all beyond {@link #MAX_TOPICS}.
@@ -230,7 +216,7 @@ final class FetchTotals {
     if (attempt.route() == Route.PROXY
         && attempt.service() != null
         && !proxyWanted
-        && isPrivate(String.valueOf(attempt.host()))) {
+        && AddressGuard.isPrivate(String.valueOf(attempt.host()))) {
       note(FindingCode.PROXIED_PRIVATE, fetch, false);
     }
     if (attempt.outcome() == Outcome.DENIED) {
@@ -253,12 +239,6 @@ final class FetchTotals {
       // tells nothing.
       failed.failed(fetch);
     }
-  }
-
-  /** Whether a site's proxy would usually have no way to this host. */
-  private static boolean isPrivate(String host) {
-    return Hosts.isLoopback(host)
-        || PRIVATE.stream().anyMatch(pattern -> pattern.matchesHost(host));
   }
 
   private void credit(Fetch fetch, RuleMatcher.Ruling ruling, String host) {

@@ -119,7 +119,9 @@ public final class Resolver {
       return List.of(InetAddress.getLoopbackAddress());
     }
     if (Hosts.isMetadata(name)) {
-      return cloudHasName.test(name) ? metadata(name) : List.of();
+      return settings.metadata() == NetworkSettings.Metadata.ANSWERS && cloudHasName.test(name)
+          ? metadata(name)
+          : List.of();
     }
     boolean exists =
         settings.dns() == NetworkSettings.Dns.ALL

@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.engine.connection;
 
-import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.engine.transport.DiscardHandler;
 import dev.proxyproof.internal.engine.transport.HoldingHandler;
 import dev.proxyproof.internal.engine.transport.InputEndHandler;
@@ -16,6 +15,7 @@ import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.Decision;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
@@ -31,6 +31,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,10 @@ public final class ClientConnection extends InputEndHandler {
   final boolean bySocks;
   final String clientAddress;
   final UpstreamPool upstreams;
+
+  /** What each request gets in a tunnel that was opened only to show the block page. */
+  Decision.@Nullable RefuseWithReply refusal;
+
   private final String id;
   private final long opened = System.nanoTime();
   private final List<String> stack;
@@ -154,7 +159,7 @@ public final class ClientConnection extends InputEndHandler {
       }
       return;
     }
-    record(draft(Outcome.BLOCKED, whyBlocked(treatment)));
+    record(blocked());
     if (treatment == NetworkSettings.Direct.BLOCKED) {
       Transport.reset(channel);
     } else {
@@ -162,8 +167,10 @@ public final class ClientConnection extends InputEndHandler {
     }
   }
 
-  static String whyBlocked(NetworkSettings.Direct treatment) {
-    return "network.direct is " + EnumNames.of(treatment);
+  private AttemptDraft blocked() {
+    return draft(
+        Outcome.BLOCKED,
+        context.settings().network().whyBlocked(Objects.requireNonNull(destination)));
   }
 
   /** Takes the TLS server name as the host, if the dialled address has that name. */
@@ -174,7 +181,7 @@ public final class ClientConnection extends InputEndHandler {
     destination = destination.named(serverName);
     NetworkSettings.Direct treatment = context.settings().network().treatment(destination);
     if (route == Route.DIRECT && treatment != NetworkSettings.Direct.OPEN && !isClosed()) {
-      record(draft(Outcome.BLOCKED, whyBlocked(treatment)));
+      record(blocked());
       state = State.BLOCKED;
       if (treatment == NetworkSettings.Direct.BLOCKED) {
         // The TLS handler is in the middle of a record.
@@ -189,6 +196,11 @@ public final class ClientConnection extends InputEndHandler {
       authenticator = new Authenticator(auth, context.logins);
     }
     return authenticator;
+  }
+
+  /** Where the client reached the lab. */
+  InetSocketAddress listener() {
+    return (InetSocketAddress) channel.localAddress();
   }
 
   @Nullable Destination destination() {
@@ -270,6 +282,11 @@ public final class ClientConnection extends InputEndHandler {
             .connectionId(id)
             .stack(stack);
     details.forEach(draft::detail);
+    if (destination != null
+        && context.settings().proxy().wpadHosts().contains(destination.target())) {
+      // A browser's spare connection there carries no request.
+      draft.service(Attempt.PAC_SERVICE);
+    }
     if (route == Route.PROXY && !isReadByProxy()) {
       draft.detail(Detail.TUNNELLED, "true");
     }

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.engine.connection;
 
+import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.engine.fault.Fault;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.upstream.NextHop;
@@ -16,9 +17,9 @@ import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.Policy;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.Rejection;
+import dev.proxyproof.internal.policy.auth.Login;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
-import java.net.InetSocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,8 @@ final class Dispatcher {
       exchange.hang("it was sent on a connection that had been forgotten");
     } else if (connection.target() == null) {
       afterFaults(FaultSchedule.Moment.ARRIVAL, this::askProxy);
+    } else if (connection.refusal != null) {
+      act(connection.refusal);
     } else if (!blockByName()) {
       act(exchange.settings.policy().destination(destination, connection.route));
     }
@@ -69,7 +72,7 @@ final class Dispatcher {
     if (treatment == NetworkSettings.Direct.OPEN) {
       return false;
     }
-    exchange.hang(Outcome.BLOCKED, ClientConnection.whyBlocked(treatment));
+    exchange.hang(Outcome.BLOCKED, exchange.settings.network().whyBlocked(destination));
     if (treatment == NetworkSettings.Direct.BLOCKED) {
       connection.drop(Entry.Ending.ABORTED);
     }
@@ -77,7 +80,14 @@ final class Dispatcher {
   }
 
   private void askProxy() {
-    if (connection.bySocks) {
+    Decision pacFile =
+        exchange
+            .settings
+            .policy()
+            .pacFile(destination.target(), head.path(), connection.listener());
+    if (pacFile != null) {
+      act(pacFile);
+    } else if (connection.bySocks) {
       exchange.user = connection.user();
       exchange.recorder.draft.detail(
           Detail.AUTH, exchange.user == null ? null : EnumNames.of(Login.OK));
@@ -97,24 +107,28 @@ final class Dispatcher {
   }
 
   private void decide(Policy.Access access) {
-    InetSocketAddress listener = (InetSocketAddress) connection.channel.localAddress();
-    act(exchange.settings.policy().decide(destination, exchange.user, access, listener));
+
+    act(
+        exchange
+            .settings
+            .policy()
+            .decide(destination, exchange.user, access, connection.listener()));
   }
 
   private void act(Decision decision) {
     if (decision instanceof Decision.Refuse refuse) {
       exchange.refuse(refuse.rejection());
     } else if (decision instanceof Decision.RefuseWithReply refuse) {
-      exchange.recorder.draft.detail(Detail.RULE, "proxy.metadata.respond");
-      SimulatorResponder.reply(
-          exchange,
-          refuse.reply(),
-          Outcome.DENIED,
-          "the proxy gave its chosen reply to a request for metadata");
+      exchange.recorder.draft.detail(Detail.RULE, refuse.rule());
+      SimulatorResponder.reply(exchange, refuse.reply(), Outcome.DENIED, refuse.reason());
+    } else if (decision instanceof Decision.RefuseInTunnel refuse) {
+      connection.refusal = refuse.refusal();
+      exchange.recorder.draft.detail(Detail.RULE, refuse.refusal().rule());
+      Tunnel.open(exchange, null);
     } else {
 
       FaultSchedule.Moment tunnel =
-          head.isBare() || (relayHop(decision) != null && !proxy.intercept())
+          head.isBare() || (relayHop(decision) != null && !proxy.intercept().covers(destination))
               ? FaultSchedule.Moment.OPAQUE_TUNNEL
               : FaultSchedule.Moment.READABLE_TUNNEL;
       afterFaults(head.isConnect() ? tunnel : FaultSchedule.Moment.REQUEST, () -> passOn(decision));

@@ -37,7 +37,7 @@ public record EngineSettings(
     UnaryOperator<String> expand) {
 
   Policy policy() {
-    return new Policy(proxy, proxyNames, services);
+    return new Policy(network, proxy, proxyNames, services);
   }
 
   /** What the proxy speaks where a client has dialled, or null if the proxy is not there. */

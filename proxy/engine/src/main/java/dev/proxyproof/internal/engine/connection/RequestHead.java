@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.Rejection;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -44,7 +45,7 @@ record RequestHead(
       return head;
     }
     if (!RequestDecoder.isUnreadable(request)) {
-      head = head.isConnect() ? head.tunnel() : head.url();
+      head = head.isConnect() ? head.tunnel() : head.url().orPacFile(connection);
     }
     Rejection invalid = RequestSyntax.check(request);
     return invalid == null ? head : head.with(invalid);
@@ -151,6 +152,16 @@ record RequestHead(
     return endpoint == null
         ? with(Rejection.malformed(400, "the URL has no valid host and port"))
         : at(named, endpoint, host, url.substring(end));
+  }
+
+  /** The PAC file is the one thing that a client may ask of the proxy as of a web server. */
+  private RequestHead orPacFile(ClientConnection connection) {
+    ProxySettings proxy = connection.context.settings().proxy();
+    if (target != null || !proxy.pac().isAt(path)) {
+      return this;
+    }
+    Endpoint own = new Endpoint(proxy.host(), connection.listener().getPort());
+    return new RequestHead(request, scheme, own, null, path, query, null);
   }
 
   private RequestHead at(

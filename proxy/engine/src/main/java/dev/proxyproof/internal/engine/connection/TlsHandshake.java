@@ -24,8 +24,11 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.net.ssl.ExtendedSSLSession;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SNIServerName;
@@ -52,6 +55,7 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
   private final EngineSettings settings;
   private final Authority issuer;
   private final List<String> names;
+  private final Set<Authority.Trait> traits;
   private Authority.@Nullable Identity shown;
   private @Nullable String sni;
   private @Nullable List<String> offered;
@@ -61,12 +65,21 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
 
   TlsHandshake(ClientConnection connection, EngineSettings settings) {
     this.connection = connection;
+    Destination destination = connection.destination();
     Endpoint target = connection.target();
     intercepting =
-        target != null && connection.route == Route.PROXY && settings.proxy().intercept();
+        destination != null
+            && connection.route == Route.PROXY
+            && settings.proxy().intercept().covers(destination);
+    traits = EnumSet.noneOf(Authority.Trait.class);
+    if (intercepting && settings.proxy().intercept().isSloppy()) {
+      traits.add(Authority.Trait.NO_KEY_IDENTIFIERS);
+    }
+    if (destination != null && settings.proxy().revocation()) {
+      traits.add(Authority.Trait.REVOCATION_ADDRESSES);
+    }
     this.settings = settings;
     issuer = intercepting ? settings.authorities().corporate() : settings.authorities().lab();
-    Destination destination = connection.destination();
     // Inside a tunnel the client checks the certificate against what it asked the proxy for.
     names =
         destination == null
@@ -78,7 +91,7 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
 
   /** Does the slow part, off the event loop. */
   SSLEngine prepare() throws GeneralSecurityException {
-    connection.context.certificates.of(issuer, names);
+    connection.context.certificates.of(issuer, names, traits);
     // A context of its own resumes no session, so every connection shows its SNI and ALPN.
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(new KeyManager[] {this}, new TrustManager[0], null);
@@ -213,15 +226,15 @@ public final class TlsHandshake extends X509ExtendedKeyManager {
     if (sni != null && !all.contains(sni) && Hosts.isValid(sni)) {
       all.add(sni);
     }
-    shown = connection.context.certificates.of(issuer, all);
+    shown = connection.context.certificates.of(issuer, all, traits);
     return ALIAS;
   }
 
   @Override
   public X509Certificate[] getCertificateChain(String alias) {
-    return new X509Certificate[] {
-      Objects.requireNonNull(shown).certificate(), issuer.certificate()
-    };
+    return Stream.concat(
+            Stream.of(Objects.requireNonNull(shown).certificate()), issuer.chain().stream())
+        .toArray(X509Certificate[]::new);
   }
 
   @Override

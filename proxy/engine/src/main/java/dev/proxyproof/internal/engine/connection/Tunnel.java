@@ -53,7 +53,13 @@ final class Tunnel {
     }
     Channel upstream = dialled.getNow();
     exchange.dialled(Dialer.addressOf(upstream));
-    boolean mayIntercept = !exchange.head.isBare() && exchange.settings.proxy().intercept();
+    boolean mayIntercept =
+        !exchange.head.isBare()
+            && exchange
+                .settings
+                .proxy()
+                .intercept()
+                .covers(Objects.requireNonNull(exchange.destination));
     Relay relay = new Relay(exchange, upstream, mayIntercept);
     establish(exchange, Outcome.FORWARDED, relay.clientSide());
     relay.start();
