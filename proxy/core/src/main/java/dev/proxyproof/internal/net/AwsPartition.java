@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.net;
 
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** AWS's partitions. Each is a cloud of its own, with its own domains, accounts and buckets. */
 public enum AwsPartition {
@@ -33,11 +34,13 @@ public enum AwsPartition {
         .orElseThrow();
   }
 
-  /** Whether a host is under any partition's domains. */
-  public static boolean isAwsHost(String host) {
+  /** The domain of any partition that a host is under, or null. */
+  public static @Nullable String domainOf(String host) {
     return Stream.of(values())
-        .anyMatch(
-            each -> host.endsWith("." + each.domain) || host.endsWith("." + each.dualStackDomain));
+        .flatMap(each -> Stream.of(each.domain, each.dualStackDomain))
+        .filter(domain -> host.endsWith("." + domain))
+        .findFirst()
+        .orElse(null);
   }
 
   /** As it stands in an ARN. */

@@ -5,18 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.proxyproof.internal.http.Body;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
+import dev.proxyproof.internal.net.AwsPartition;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The stand-in's 404 at a name of AWS, in the protocol that the SDK will read it in. */
 final class AwsStandIn {
   private static final String CODE = "NotSimulated";
-  private static final Pattern NAME =
-      Pattern.compile(".+\\.(amazonaws\\.com|amazonaws\\.com\\.cn|amazonaws\\.eu|api\\.aws)");
+
   private static final Pattern EC2 = Pattern.compile("ec2(-fips)?\\..*");
 
   /** The REST services that answer in XML. Nothing in a request to them says so. */
@@ -30,15 +29,15 @@ final class AwsStandIn {
 
   /** Null for a host that is not AWS's. */
   static @Nullable Response answer(Request request, String site) {
-    Matcher name = NAME.matcher(request.host());
-    if (!name.matches()) {
+    String domain = AwsPartition.domainOf(request.host());
+    if (domain == null) {
       return null;
     }
     String message =
         ("proxyproof: nothing serves %s in this lab. To send the AWS services that it does not"
                 + " simulate to a mock of your own, put this in the scenario:"
                 + " web: {\"*.%s\": {forward: \"http://HOST:PORT\"}}")
-            .formatted(site, name.group(1));
+            .formatted(site, domain);
     String error = "<Error><Code>" + CODE + "</Code><Message>" + message + "</Message></Error>";
     String type = request.header("Content-Type", "");
     if (EC2.matcher(request.host()).matches()) {

@@ -95,7 +95,7 @@ final class MetadataClient {
     return credentials;
   }
 
-  /** The header for the cloud's storage service, or null when the instance has no identity. */
+  /** The headers for the cloud's storage service, or null when the instance has no identity. */
   @Nullable Headers storageAuthorization() throws IOException, InterruptedException {
     String document =
         isOn(CloudSettings.Provider.AZURE)
@@ -108,7 +108,13 @@ final class MetadataClient {
                 "/computeMetadata/v1/instance/service-accounts/default/token",
                 Headers.of("Metadata-Flavor", "Google"));
     String token = field(document, "access_token");
-    return token == null ? null : Headers.of("Authorization", "Bearer " + token);
+    if (token == null) {
+      return null;
+    }
+    Headers headers = Headers.of("Authorization", "Bearer " + token);
+    return isOn(CloudSettings.Provider.AZURE)
+        ? headers.with("x-ms-version", "2024-11-04")
+        : headers;
   }
 
   private Map<String, @Nullable String> awsToken()

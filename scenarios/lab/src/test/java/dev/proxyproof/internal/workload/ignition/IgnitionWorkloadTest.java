@@ -72,6 +72,19 @@ class IgnitionWorkloadTest {
   }
 
   @Test
+  void aPrivateAzureBlobIsReadWithTheManagedIdentity() {
+    run(
+        "2.21",
+        "https://infra.blob.core.windows.net/boot/f",
+        "cloud: {provider: azure, azure: {storageAccounts: {infra: {containers: {boot: {blobs: {f: hello}}}}}}}",
+        "network: {direct: open}");
+
+    assertThat(requests())
+        .filteredOn(line -> line.contains("blob"))
+        .containsExactly("direct GET infra.blob.core.windows.net/boot/f 200");
+  }
+
+  @Test
   void aBlackholeEndsPromptlyAndSaysWhatARealMachineWouldDo() {
     Entry.End end =
         run(

@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.openshift.ignition;
 
 import dev.proxyproof.internal.http.Request;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Urls;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,10 +59,12 @@ public record S3Address(
           default -> "us-east-1";
         };
     if (release.sharesClientWithS3()) {
-      return url("s3." + domain(region), "", "");
+      return url("s3." + domain(release, region), "", "");
     }
     return GoUrl.https(
-        region.equals("us-east-1") ? "s3.amazonaws.com" : "s3." + domain(region), "/" + bucket, "");
+        region.equals("us-east-1") ? "s3.amazonaws.com" : "s3." + domain(release, region),
+        "/" + bucket,
+        "");
   }
 
   /** Where the object is read, once its region is known. */
@@ -74,7 +77,7 @@ public record S3Address(
       query.add("x-id=GetObject");
     }
     String service = accessPointRegion == null ? "s3." : "s3-accesspoint.";
-    String host = service + (release.minor() >= 14 ? "dualstack." : "") + domain(region);
+    String host = service + (release.minor() >= 14 ? "dualstack." : "") + domain(release, region);
     return url(
         host.equals("s3.us-east-1.amazonaws.com") ? "s3.amazonaws.com" : host,
         Urls.encodePath(key),
@@ -88,7 +91,12 @@ public record S3Address(
         : GoUrl.https(host, "/" + bucket + (path.isEmpty() ? "" : "/" + path), query);
   }
 
-  private static String domain(String region) {
-    return region + (region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
+  /**
+   * The older SDK predates the European Sovereign Cloud, and looks for it under the usual domain.
+   */
+  private static String domain(IgnitionRelease release, String region) {
+    AwsPartition partition = AwsPartition.of(region);
+    boolean known = partition != AwsPartition.EUROPEAN_SOVEREIGN || release.sharesClientWithS3();
+    return region + "." + (known ? partition : AwsPartition.STANDARD).domain();
   }
 }
