@@ -49,6 +49,8 @@ public enum Detail {
   RULE("rule"),
   /** The fault that was applied. */
   FAULT("fault"),
+  /** That fault's place among the scenario's, from 1. */
+  FAULT_RULE("faultRule"),
   /** A {@link Cause}, in its file spelling. */
   CAUSE("cause"),
   /** The {@code seq} of the entry that stood in for this attempt while it had no answer. */

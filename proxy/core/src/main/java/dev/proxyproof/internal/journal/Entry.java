@@ -95,6 +95,18 @@ public sealed interface Entry
     /** The lab ended processes that outlived the command; {@code children} has their names. */
     public static final String CHILDREN_ENDED = "children-ended";
 
+    /** A captured JVM started a {@code program} outside the lab, at the line {@code from}. */
+    public static final String CHILD_PROCESS = "child-process";
+
+    /** A captured JVM used a {@code client} that was built before capture began. */
+    public static final String OLDER_CLIENT = "older-client";
+
+    /** A Java handler threw an {@code exception} for {@code host}, at the line {@code from}. */
+    public static final String HANDLER_FAILED = "handler-failed";
+
+    /** An update replaced the faults, so {@link Detail#FAULT_RULE} counts in the new list. */
+    public static final String FAULTS_REPLACED = "faults-replaced";
+
     /** The scenario's install config failed a check; {@code reason} and {@code remedy}. */
     public static final String INVALID_CONFIG = "invalid-config";
   }

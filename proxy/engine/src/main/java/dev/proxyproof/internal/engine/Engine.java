@@ -12,6 +12,7 @@ import dev.proxyproof.internal.engine.transport.EventLoops;
 import dev.proxyproof.internal.engine.transport.Limits;
 import dev.proxyproof.internal.engine.transport.Transport;
 import dev.proxyproof.internal.engine.transport.Workers;
+import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.UpstreamTap;
 import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.DirectDial;
@@ -38,6 +39,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What other modules see of the engine. It owns the threads and the listeners. */
@@ -69,7 +71,7 @@ public final class Engine implements AutoCloseable {
     context = new ConnectionContext(settings, connections, workers, ownPorts);
   }
 
-  /** Applies to requests from now on. Fault counts start again when the faults have changed. */
+  /** Applies to requests from now on. Fault counts start again unless faults were only added. */
   public void configure(EngineSettings next) {
     context.configure(next, false);
   }
@@ -82,6 +84,11 @@ public final class Engine implements AutoCloseable {
   /** Shows the tap each request that goes to a real upstream from now on. */
   public void tap(UpstreamTap tap) {
     context.tap(tap);
+  }
+
+  /** Passes each request through this on its way to a simulator, on the simulator's thread. */
+  public void observe(UnaryOperator<Request> observer) {
+    context.observe(observer);
   }
 
   /** Listens on an address of this network namespace. Closing the result stops it. */

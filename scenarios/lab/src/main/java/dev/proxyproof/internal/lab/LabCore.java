@@ -8,6 +8,7 @@ import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.engine.Engine;
 import dev.proxyproof.internal.engine.connection.EngineSettings;
 import dev.proxyproof.internal.http.Service;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.openshift.ignition.DataUrl;
 import dev.proxyproof.internal.policy.Interception;
@@ -30,9 +31,11 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +60,7 @@ public final class LabCore implements AutoCloseable {
   private volatile Authorities authorities;
   private Interception.@Nullable OwnCa usersCa;
   private volatile Simulators simulators;
+  private volatile List<Service> first = List.of();
 
   /** A lab with CAs of its own and temporary storage. */
   public LabCore(Definition definition, Journal journal) {
@@ -150,7 +154,7 @@ public final class LabCore implements AutoCloseable {
   /** The ports that simulators answer on, and those of the proxy that are captured. */
   public Set<Integer> ports() {
     Set<Integer> ports = new TreeSet<>();
-    simulators.services(scenario()).forEach(service -> ports.addAll(service.ports()));
+    services().forEach(service -> ports.addAll(service.ports()));
     ProxySettings proxy = scenario().proxy();
     for (ProxyProtocol protocol : ProxyProtocol.values()) {
       if (proxy.offers(protocol)) {
@@ -171,13 +175,29 @@ public final class LabCore implements AutoCloseable {
             overlay.place(), "'" + key + "' cannot change during a run; set it before the start");
       }
     }
+    Node old = definition.source().field("faults");
+    List<Node> faults = old instanceof Node.Mapping ? List.of(old) : old.items();
     definition = definition.with(overlay);
-    if (overlay.get("faults") == null) {
+    if (overlay.get("faults") == null || beginsWith(overlay.field("faults"), faults)) {
       engine.configure(engineSettings());
     } else {
+      journal.event(Entry.Event.FAULTS_REPLACED, Map.of());
       engine.restart(engineSettings());
     }
     simulators.clouds().changed();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal fault that is given again starts afresh.
+  private static boolean beginsWith(Node list, List<Node> first) {
+    List<Node> items = list.items();
+    return items.size() >= first.size()
+        && IntStream.range(0, first.size()).allMatch(i -> items.get(i) == first.get(i));
+  }
+
+  /** Asks this service ahead of the simulators from now on, also after a reset. */
+  public synchronized void serveFirst(Service service) {
+    first = List.of(service);
+    engine.configure(engineSettings());
   }
 
   /**
@@ -293,6 +313,7 @@ public final class LabCore implements AutoCloseable {
     if (scenario().proxy().revocation()) {
       services.add(new RevocationService(authorities));
     }
+    services.addAll(first);
     services.addAll(simulators.services(scenario()));
     return services;
   }

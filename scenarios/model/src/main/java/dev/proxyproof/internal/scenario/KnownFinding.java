@@ -24,6 +24,8 @@ public record KnownFinding(
           FindingCode.BLIND_SPOT, "set allowBlindSpots: true in its place",
           FindingCode.WORKLOAD_FAILED, "set run.exit in its place",
           FindingCode.NODE_MISSING, "take the node out of kubernetes.nodes in its place",
+          FindingCode.HANDLER_FAILED, "mend the handler, or have it return an error's status",
+          FindingCode.CHILD_PROCESS, "list its program under run.children.ignore in its place",
           FindingCode.KNOWN_FIXED, "remove the entry that it names");
 
   public KnownFinding {

@@ -37,6 +37,7 @@ public record RunSettings(
     @Key(value = "Reaching it fails the run.", otherwise = "60s") Duration timeout,
     @Key(value = "How long children may outlive the command in the sandbox.", otherwise = "3s")
         Duration linger,
+    @Key("The programs that a captured JVM starts.") Children children,
     @Key(value = "What ends the run.", otherwise = "exit") Until until,
     @Key(value = "The workload's exit: a number, nonzero or any.", otherwise = "0") Exit exit) {
 
@@ -74,6 +75,16 @@ public record RunSettings(
           "write a variable as NAME: value, with no = in the name and no NUL");
     }
   }
+
+  /** Whether a captured JVM gets the lab's variables in place of the developer's. */
+  public boolean givesJvmVariables() {
+    return children.sandbox() || (proxyEnv != ProxyEnv.TRUE && proxyEnv != ProxyEnv.FALSE);
+  }
+
+  public record Children(
+      @Key("Run them in the sandbox, into the same journal. Linux only.") boolean sandbox,
+      @Key("The names of programs that use no network; they run as they are, with no note.")
+          List<String> ignore) {}
 
   public enum ProxyEnv {
     /** Variables in both cases, and JVM properties. */

@@ -38,6 +38,7 @@ public final class Evaluator implements Consumer<Entry> {
   private final RunFindings runs;
   private final Evidence evidence = new Evidence();
   private final ProxyLogins logins = new ProxyLogins();
+  private final JvmFindings jvm = new JvmFindings();
   private final RunNotes runNotes = new RunNotes();
   private final ReplayMisses replayMisses = new ReplayMisses();
   private final ExpectedNodes nodes;
@@ -136,6 +137,7 @@ public final class Evaluator implements Consumer<Entry> {
       evidence.accept(entry);
       logins.accept(entry);
       runNotes.accept(entry);
+      jvm.accept(entry);
       replayMisses.accept(entry);
       nodes.accept(entry);
     }
@@ -274,6 +276,7 @@ public final class Evaluator implements Consumer<Entry> {
         new UnrecordedHosts(rules, scenario.allowBlindSpots() ? List.of() : runs.coverages())
             .findings);
     findings.addAll(runNotes.list());
+    jvm.addTo(findings);
     findings.addAll(replayMisses.list());
     RuntimeException failure = watched == null ? null : watched.failure();
     if (failure != null) {

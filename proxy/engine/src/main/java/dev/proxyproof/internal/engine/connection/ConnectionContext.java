@@ -3,9 +3,11 @@ package dev.proxyproof.internal.engine.connection;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.transport.Workers;
 import dev.proxyproof.internal.engine.upstream.UpstreamContext;
+import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.UpstreamTap;
 import dev.proxyproof.internal.policy.auth.LoginHistory;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the client connections of one engine share. */
@@ -17,6 +19,7 @@ public final class ConnectionContext {
   volatile FaultSchedule faults;
   volatile UpstreamContext upstream;
   volatile @Nullable UpstreamTap tap;
+  volatile UnaryOperator<Request> observer = UnaryOperator.identity();
   private final Set<Integer> ownPorts;
   private volatile EngineSettings settings;
 
@@ -37,14 +40,16 @@ public final class ConnectionContext {
     return settings;
   }
 
+  public void observe(UnaryOperator<Request> next) {
+    observer = next;
+  }
+
   public void tap(UpstreamTap next) {
     tap = next;
   }
 
   public synchronized void configure(EngineSettings next, boolean restartFaults) {
-    if (restartFaults || !next.faults().equals(settings.faults())) {
-      faults = new FaultSchedule(next.faults());
-    }
+    faults = restartFaults ? new FaultSchedule(next.faults()) : faults.followedBy(next.faults());
     upstream = new UpstreamContext(next.proxy(), next.expand(), workers, ownPorts);
     settings = next;
   }

@@ -1,7 +1,6 @@
 package dev.proxyproof.internal.engine.connection;
 
 import dev.proxyproof.internal.base.EnumNames;
-import dev.proxyproof.internal.engine.fault.Fault;
 import dev.proxyproof.internal.engine.fault.FaultSchedule;
 import dev.proxyproof.internal.engine.upstream.NextHop;
 import dev.proxyproof.internal.http.Service;
@@ -137,14 +136,15 @@ final class Dispatcher {
 
   /** Goes on at once, unless a fault applies. Then the fault decides whether and when. */
   private void afterFaults(FaultSchedule.Moment moment, Runnable next) {
-    Fault fault =
+    FaultSchedule.Strike strike =
         connection.context.faults.pick(
             moment, connection.route, destination, head.isBare() ? "" : head.method(), head.path());
-    if (fault == null) {
+    if (strike == null) {
       next.run();
     } else {
-      exchange.recorder.draft.detail(Detail.FAULT, fault.name());
-      fault.apply(new FaultedExchange(exchange, next));
+      exchange.recorder.draft.detail(Detail.FAULT, strike.fault().name());
+      exchange.recorder.draft.detail(Detail.FAULT_RULE, Integer.toString(strike.rule() + 1));
+      strike.fault().apply(new FaultedExchange(exchange, next));
     }
   }
 
@@ -179,7 +179,11 @@ final class Dispatcher {
       ForwardingResponder.forward(exchange, forward);
     } else {
       SimulatorResponder.start(
-          exchange, target, Outcome.SERVED, Objects.requireNonNull(service)::handle);
+          exchange,
+          target,
+          Outcome.SERVED,
+          request ->
+              Objects.requireNonNull(service).handle(connection.context.observer.apply(request)));
     }
   }
 }

@@ -4,7 +4,8 @@ import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.policy.FaultRule;
 import dev.proxyproof.journal.Route;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario's faults, with how often each has matched. Any thread may ask. */
@@ -21,15 +22,29 @@ public final class FaultSchedule {
   }
 
   private final List<FaultRule> rules;
-  private final AtomicLongArray matches;
+  private final List<AtomicLong> matches;
+
+  /** A fault that applies, and the index of its rule. */
+  public record Strike(Fault fault, int rule) {}
 
   public FaultSchedule(List<FaultRule> rules) {
+    this(rules, List.of());
+  }
+
+  private FaultSchedule(List<FaultRule> rules, List<AtomicLong> kept) {
     this.rules = rules;
-    matches = new AtomicLongArray(rules.size());
+    matches =
+        Stream.concat(kept.stream(), Stream.generate(AtomicLong::new)).limit(rules.size()).toList();
+  }
+
+  /** A schedule of these rules. If they only add to the present ones, those keep their counts. */
+  public FaultSchedule followedBy(List<FaultRule> next) {
+    boolean added = next.size() >= rules.size() && next.subList(0, rules.size()).equals(rules);
+    return new FaultSchedule(next, added ? matches : List.of());
   }
 
   /** The first fault that matches and is within its {@code after} and {@code times}, or null. */
-  public @Nullable Fault pick(
+  public @Nullable Strike pick(
       Moment moment, Route route, Destination destination, String method, @Nullable String path) {
     for (int i = 0; i < rules.size(); i++) {
       FaultRule rule = rules.get(i);
@@ -39,9 +54,9 @@ public final class FaultSchedule {
           && (rule.route() == null || rule.route() == route)
           && (rule.method() == null || rule.method().equalsIgnoreCase(method))
           && (rule.path() == null || (path != null && rule.path().matches(path)))) {
-        long count = matches.incrementAndGet(i) - rule.after();
+        long count = matches.get(i).incrementAndGet() - rule.after();
         if (count > 0 && (rule.times() == null || count <= rule.times())) {
-          return effect(rule);
+          return new Strike(effect(rule), i);
         }
       }
     }

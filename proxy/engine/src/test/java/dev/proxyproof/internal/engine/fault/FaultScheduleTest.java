@@ -28,9 +28,9 @@ class FaultScheduleTest {
     FaultRule rule = Binder.bind(yaml, FaultRule.class);
     FaultSchedule.Moment moment =
         rule.down() ? FaultSchedule.Moment.ARRIVAL : FaultSchedule.Moment.REQUEST;
-    Fault fault =
+    FaultSchedule.Strike strike =
         new FaultSchedule(List.of(rule))
             .pick(moment, Route.PROXY, Destination.of(new Endpoint("a.test", 80)), "GET", "/");
-    assertThat(fault.name()).isEqualTo(yaml.substring(0, yaml.indexOf(':')));
+    assertThat(strike.fault().name()).isEqualTo(yaml.substring(0, yaml.indexOf(':')));
   }
 }

@@ -21,13 +21,7 @@ final class CommandCheck {
 
   static void check(CommandWorkload workload, @Nullable String path) {
     String program = workload.command.get(0);
-    String name = new File(program).getName();
-    if (ENGINES.contains(name) && workload.command.stream().anyMatch(STARTS_CONTAINERS::contains)) {
-      throw new BadInput(
-          name
-              + " works through an engine outside the sandbox, so its traffic would not be seen;"
-              + " name the image under run.image in a scenario, with its arguments as run.command");
-    }
+    refuseEngine(workload.command);
     File folder = new File(workload.folder.toString().isEmpty() ? "." : workload.folder.toString());
     if (!folder.isDirectory()) {
       throw new BadInput(
@@ -50,6 +44,16 @@ final class CommandCheck {
         "the command '" + shown(program) + "' was not found" + advice(workload, program));
   }
 
+  static void refuseEngine(List<String> command) {
+    String name = new File(command.get(0)).getName();
+    if (ENGINES.contains(name) && command.stream().anyMatch(STARTS_CONTAINERS::contains)) {
+      throw new BadInput(
+          name
+              + " works through an engine outside the sandbox, so its traffic would not be seen;"
+              + " name the image under run.image in a scenario, with its arguments as run.command");
+    }
+  }
+
   /** A whole command line, or a variable's assignment, may stand here with its secrets. */
   private static String shown(String program) {
     return Secrets.masked(program).equals(program)
@@ -57,7 +61,7 @@ final class CommandCheck {
         : program.replaceFirst("(?s)([\\s=:]).*", "$1...");
   }
 
-  private static List<File> candidates(File folder, String program, @Nullable String path) {
+  static List<File> candidates(File folder, String program, @Nullable String path) {
     if (program.contains("/")) {
       return List.of(within(folder, program));
     }

@@ -77,7 +77,7 @@ final class InitScript {
     return Printable.shellWord(folder.resolve(name).toAbsolutePath().toString());
   }
 
-  private static String quoted(List<String> words) {
+  static String quoted(List<String> words) {
     return words.stream().map(Printable::shellWord).collect(Collectors.joining(" "));
   }
 }
