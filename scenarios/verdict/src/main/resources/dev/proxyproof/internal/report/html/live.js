@@ -3,12 +3,15 @@
 const POLL_MILLIS = 1000;
 /** A verdict also takes in silent connections, which no new entry announces. */
 const POLLS_PER_REFRESH = 5;
+/** A browser can miss a button's release, which must not stop the news. */
+const POLLS_PER_PRESS = 10;
 
 class Live {
   token = sessionStorage.getItem('token') ?? '';
   paused = false;
   seen = '';
   polls = 0;
+  waited = 0;
 
   state = el('span.state', { id: 'state', role: 'status' });
   pause = el('button', { click: () => this.toggle() }, 'Pause');
@@ -77,8 +80,10 @@ class Live {
     const now = `${health.journal} ${health.last}`;
     if (now !== this.seen || ++this.polls % POLLS_PER_REFRESH === 0) {
       const report = await this.get('v1/report');
-      // Nothing may move under a pressed mouse button.
-      if (this.paused || document.documentElement.matches(':active')) return;
+      // Nothing should move under a pressed mouse button.
+      const held = document.documentElement.matches(':active') && this.waited++ < POLLS_PER_PRESS;
+      if (this.paused || held) return;
+      this.waited = 0;
       await this.onReport(report);
       this.seen = now;
     }

@@ -4,7 +4,7 @@
 const STYLES = {
   violation: 'fails the verdict',
   proxy: 'through the proxy',
-  direct: 'direct, as allowed',
+  direct: 'direct, allowed or known',
   other: 'DNS and events',
 };
 

@@ -32,8 +32,8 @@ function detailsOf(row, link) {
   const { v, settings, process, ...entry } = row.entry;
   const { what, result, target, violation, findings, ...known } = row.known;
   const lines = (value) => (Array.isArray(value) ? value.map((item) => el('div', item)) : String(value));
-  const { name, script, parents, probable, ...ofProcess } = process ?? {};
-  const pairs = [entry, known, ofProcess, settings ?? {}].flatMap((fields) => Object.entries(fields));
+  const { name, script, parents, probable, variables, ...ofProcess } = process ?? {};
+  const pairs = [entry, known, { ...ofProcess, variables: variables?.join(' ') ?? '' }, settings ?? {}].flatMap((fields) => Object.entries(fields));
   return [
     el('a', { href: link }, 'Link'),
     el('h3', violation && el('span.tag.error', violation), row.what),

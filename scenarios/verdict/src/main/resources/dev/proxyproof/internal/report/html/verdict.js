@@ -28,8 +28,8 @@ function verdictView(run, live) {
 function findingView(finding, listed, placement, view) {
   const key = findingKey(finding);
   const show = () => view.narrow(`this ${finding.code} finding`, (run) => citedBy(run, key));
-  // All of a sandbox's processes have one address.
-  const clients = placement === 'sandbox' ? null : finding.clients;
+  // Only a standing lab has clients at more than one address.
+  const clients = placement.includes('standalone') ? finding.clients : null;
   const which = finding.count > listed ? 'the first ' : '';
   return el(
     `article.card.finding.${finding.severity}`,
