@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The page of a running lab, in a real browser. */
 class LivePageTest {
   private static final String TOKEN = "0123456789abcdef0123456789abcdef";
-  private static final String AGENT = "Zoe/1 " + ReportPageTest.MARKUP;
+  private static final String AGENT = "Zoë/1 " + ReportPageTest.MARKUP;
   private static final String LIST = "document.querySelector('.list')";
 
   @TempDir Path dir;

@@ -75,7 +75,7 @@ final class ExchangeRecorder {
             .scheme(head.isConnect() ? null : head.scheme())
             .method(head.method())
             .path(head.path())
-            .userAgent(head.header(HttpHeaderNames.USER_AGENT))
+            .userAgent(text(head.header(HttpHeaderNames.USER_AGENT)))
             .detail(Detail.HTTP_VERSION, httpVersion(reader, head))
             .detail(Detail.UPGRADE, RequestHead.upgrade(request))
             .detail(Detail.HOST_HEADER, differingHost(head, destination))
@@ -87,6 +87,11 @@ final class ExchangeRecorder {
       return null;
     }
     return reader.isStream() ? "HTTP/2" : head.request().protocolVersion().text();
+  }
+
+  /** Netty reads a header as Latin-1, and programs write it in UTF-8. */
+  private static @Nullable String text(@Nullable String header) {
+    return header == null ? null : RequestHead.asSent(header);
   }
 
   private static @Nullable String differingHost(
@@ -130,7 +135,7 @@ final class ExchangeRecorder {
           .getAll(HttpHeaderNames.WWW_AUTHENTICATE)
           .forEach(challenge -> CredentialLeaks.noteChallenge(challenge, logins));
     }
-    String location = response.headers().get(HttpHeaderNames.LOCATION);
+    String location = text(response.headers().get(HttpHeaderNames.LOCATION));
     draft
         .status(bare ? 0 : response.status().code())
         .detail(Detail.CONTENT_TYPE, response.headers().get(HttpHeaderNames.CONTENT_TYPE))

@@ -182,7 +182,7 @@ record RequestHead(
   }
 
   /** Netty reads a request line as Latin-1 and writes it as UTF-8. */
-  private static String asSent(String url) {
+  static String asSent(String url) {
     for (int i = 0; i < url.length(); i++) {
       if (url.charAt(i) > 127) {
         return new String(url.getBytes(ISO_8859_1), UTF_8);
