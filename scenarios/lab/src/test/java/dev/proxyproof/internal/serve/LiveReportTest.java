@@ -42,8 +42,8 @@ class LiveReportTest {
     Map<?, ?> run = (Map<?, ?>) ((List<?>) bench.call("GET /v1/report").json().get("runs")).get(0);
     return ((List<?>) run.get("routes"))
         .stream()
-        .map(route -> (Map<?, ?>) route)
-        .map(route -> route.get("violation") + " " + route.get("attempts"))
-        .toList();
+            .map(route -> (Map<?, ?>) route)
+            .map(route -> route.get("violation") + " " + route.get("attempts"))
+            .toList();
   }
 }

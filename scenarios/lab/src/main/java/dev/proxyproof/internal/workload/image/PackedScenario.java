@@ -16,13 +16,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -137,25 +137,39 @@ public final class PackedScenario implements AutoCloseable {
   /** The copy keeps its name, which messages quote. */
   private String copy(Path source) {
     String name = copies.size() + "/" + source.toAbsolutePath().normalize().getFileName();
-    try (Stream<Path> files = Files.walk(source, FileVisitOption.FOLLOW_LINKS)) {
-      Path root = source.toRealPath();
-      for (Path file : (Iterable<Path>) files::iterator) {
-        Path copy = folder().resolve(name).resolve(source.relativize(file));
-        // A link that leads out of a folder is not served, so what it names must not travel.
-        if (!Files.exists(file) || !file.toRealPath().startsWith(root)) {
-          continue;
-        }
-        if (Files.isDirectory(file)) {
-          addFolder(copy);
-        } else if (Files.isRegularFile(file)) {
-          try (InputStream content = Files.newInputStream(file)) {
-            add(copy, content).setExecutable(Files.isExecutable(file), false);
-          }
-        }
-      }
+    try {
+      copy(source, folder().resolve(name), source.toRealPath(), new HashSet<>());
       return name;
     } catch (IOException | UncheckedIOException e) {
       throw new BadInput("cannot copy " + source + " to the lab (" + e + "); make it readable");
+    }
+  }
+
+  /** Links are followed, but one that leads out of the root is not served, and so stays behind. */
+  private void copy(Path source, Path copy, Path root, Set<Path> above) throws IOException {
+    if (!Files.exists(source) || !source.toRealPath().startsWith(root)) {
+      return;
+    }
+    Path real = source.toRealPath();
+    if (Files.isRegularFile(real)) {
+      try (InputStream content = Files.newInputStream(real)) {
+        add(copy, content).setExecutable(Files.isExecutable(real), false);
+      }
+      Files.setLastModifiedTime(copy, Files.getLastModifiedTime(real));
+    } else if (Files.isDirectory(real)) {
+      if (!above.add(real)) {
+        throw new BadInput(
+            source
+                + " links to a folder that holds it, and cannot be copied to the lab;"
+                + " remove the link, and serve that folder under a second path");
+      }
+      addFolder(copy);
+      try (Stream<Path> children = Files.list(source)) {
+        for (Path child : children.toList()) {
+          copy(child, copy.resolve(child.getFileName()), root, above);
+        }
+      }
+      above.remove(real);
     }
   }
 

@@ -10,7 +10,7 @@ fi
 if ! type nft ip setcap setpriv >/dev/null 2>&1; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    nftables iproute2 libcap2-bin util-linux
+    nftables iproute2 libcap2-bin util-linux git
   rm -rf /var/lib/apt/lists/*
 fi
 
