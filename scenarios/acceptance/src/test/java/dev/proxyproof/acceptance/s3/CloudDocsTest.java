@@ -20,7 +20,7 @@ class CloudDocsTest {
   @TempDir Path dir;
 
   @ParameterizedTest
-  @CsvSource({"s3.md, {}hello", "sts.md, assumed-role/deploy/boot"})
+  @CsvSource({"s3.md, {}hello", "storage.md, {}hello", "sts.md, assumed-role/deploy/boot"})
   void anExampleWithACommandPasses(String page, String output) throws Exception {
     Needs.program("curl");
 

@@ -249,6 +249,10 @@ public final class LabCore implements AutoCloseable {
       case "kerberos.cache" -> kerberos.cache(from);
       case "workdir" -> seenFrom(from, workdir());
       default -> {
+        if (name.startsWith(Placeholders.SAS)) {
+          String[] blob = name.substring(Placeholders.SAS.length()).strip().split("/", 3);
+          yield simulators.clouds().azureBlobs().sasUrl(blob[0], blob[1], blob[2]);
+        }
         String[] object = name.substring(Placeholders.PRESIGN.length()).strip().split("/", 2);
         yield simulators.s3().presign(object[0], object[1]);
       }

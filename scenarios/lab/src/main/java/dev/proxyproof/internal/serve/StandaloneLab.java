@@ -134,6 +134,8 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   private void checkObjects() {
     try {
       core.simulators().s3().load();
+      core.simulators().clouds().azureBlobs().load();
+      core.simulators().clouds().cloudStorage().load();
     } catch (IOException | BadInput e) {
       throw StateFormat.damaged(
           state.folder(),

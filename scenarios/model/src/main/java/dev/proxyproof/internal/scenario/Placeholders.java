@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 /** The {@code ${…}} forms of templates and of {@code run}. */
 public final class Placeholders {
   public static final String PRESIGN = "presign:";
+  public static final String SAS = "sas:";
 
   private static final List<String> KNOWN =
       List.of(
@@ -33,7 +34,8 @@ public final class Placeholders {
           "kerberos.config",
           "kerberos.cache",
           "workdir",
-          PRESIGN + "BUCKET/KEY");
+          PRESIGN + "BUCKET/KEY",
+          SAS + "ACCOUNT/CONTAINER/BLOB");
 
   private static final Pattern FORM = Pattern.compile("\\$\\$\\{|\\$\\{([^}\\n]*)(}?)");
 
@@ -57,7 +59,10 @@ public final class Placeholders {
       return "${";
     }
     String name = form.group(1).strip();
-    boolean known = name.startsWith(PRESIGN) ? name.matches("[^/]+[^:]/.+") : KNOWN.contains(name);
+    boolean known =
+        name.startsWith(PRESIGN)
+            ? name.matches("[^/]+[^:]/.+")
+            : name.startsWith(SAS) ? name.matches("[^/]+[^:]/[^/]+/.+") : KNOWN.contains(name);
     if (form.group(2).isEmpty()) {
       throw new BadInput("a placeholder is not closed; add the }, or write $${ for a literal ${");
     }
