@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public record Attempt(
 
   /** This as an attempt at another of its hosts. */
   public Attempt at(@Nullable String other) {
-    return with(other, userAgent, stack, process);
+    return with(other, details, userAgent, stack, process);
   }
 
   /** How many attempts this entry stands for: one, except at the end of a burst of packets. */
@@ -81,15 +82,23 @@ public record Attempt(
 
   /** This with what was learnt of its sender later. */
   public Attempt sentBy(@Nullable String agent, List<String> frames) {
-    return with(host, agent, frames, process);
+    return with(host, details, agent, frames, process);
   }
 
   public Attempt sentBy(@Nullable ClientProcess sender) {
-    return with(host, userAgent, stack, sender);
+    return with(host, details, userAgent, stack, sender);
+  }
+
+  public Attempt with(Detail detail, String value) {
+    Map<Detail, String> more = new EnumMap<>(Detail.class);
+    more.putAll(details);
+    more.put(detail, value);
+    return with(host, more, userAgent, stack, process);
   }
 
   private Attempt with(
       @Nullable String target,
+      Map<Detail, String> known,
       @Nullable String agent,
       List<String> frames,
       @Nullable ClientProcess sender) {
@@ -110,7 +119,7 @@ public record Attempt(
         clientAddress,
         connectionId,
         agent,
-        details,
+        known,
         frames,
         sender);
   }

@@ -61,6 +61,8 @@ public enum Detail {
   REALM("realm"),
   /** What a call to AWS asks for, such as {@code AssumeRole}. */
   OPERATION("operation"),
+  /** Under Testcontainers, the containers that it can have come from, joined by "or". */
+  CONTAINER("container"),
   CONTENT_TYPE("contentType");
 
   private final String field;

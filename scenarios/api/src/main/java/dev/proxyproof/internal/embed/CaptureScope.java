@@ -1,12 +1,7 @@
 package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.base.LabThread;
-import dev.proxyproof.internal.scenario.FindingCode;
-import dev.proxyproof.internal.verdict.Finding;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,16 +9,13 @@ import org.jspecify.annotations.Nullable;
  * answers for the traffic that came while none of its own was open.
  */
 public final class CaptureScope implements AutoCloseable {
-  private static final String SILENCE =
-      "A test that is meant to contact nothing says so with assertThat(lab).neverContacted(\"*\").";
-
   private static @Nullable EmbeddedLab shared;
   private static @Nullable CaptureScope innermost;
 
   private final String holder;
   private final @Nullable CaptureScope outer;
   private final boolean encloses;
-  private final List<Snapshot> earlier = new ArrayList<>();
+  private final TestOutcome outcome = new TestOutcome();
   private Baseline resumeAt = Baseline.EMPTY;
   private @Nullable Snapshot last;
   private boolean silenceExpected;
@@ -85,7 +77,7 @@ public final class CaptureScope implements AutoCloseable {
       throw e;
     } finally {
       if (outer != null) {
-        outer.keep(before);
+        outer.outcome.keep(before);
       }
     }
     return scope;
@@ -95,13 +87,7 @@ public final class CaptureScope implements AutoCloseable {
   public static synchronized void resetShared() {
     Snapshot ended = sharedLab().reset();
     if (innermost != null) {
-      innermost.keep(ended);
-    }
-  }
-
-  private void keep(Snapshot snapshot) {
-    if (!snapshot.violations().isEmpty()) {
-      earlier.add(snapshot);
+      innermost.outcome.keep(ended);
     }
   }
 
@@ -120,37 +106,12 @@ public final class CaptureScope implements AutoCloseable {
 
   /** Once closed: why its scenario did not succeed, or null. */
   public @Nullable LabFailure failure() {
-    if (!earlier.isEmpty()) {
-      return violations();
-    }
-    Snapshot snapshot = snapshot(true);
-
-    LabFailure failure = snapshot.failure();
-    boolean onlySilent =
-        snapshot.scenario().reproduces().isEmpty()
-            && snapshot.verdict().errors().stream()
-                .allMatch(f -> f.code() == FindingCode.NOT_SEEN && f.host() == null);
-    if (failure == null || !onlySilent) {
-      return failure;
-    }
-    return silenceExpected
-        ? null
-        : new LabFailure(
-            FailureText.join(String.valueOf(failure.getMessage()), SILENCE), List.of());
+    return outcome.failure(snapshot(true), silenceExpected);
   }
 
   /** The violations in all its journals, or null when there are none. */
   public @Nullable LabFailure violations() {
-    List<String> texts = new ArrayList<>();
-    List<Finding> all = new ArrayList<>();
-    for (Snapshot snapshot : Stream.concat(earlier.stream(), Stream.of(snapshot(true))).toList()) {
-      List<Finding> violations = snapshot.violations();
-      if (!violations.isEmpty()) {
-        texts.add(FailureText.of(violations, snapshot));
-        all.addAll(violations);
-      }
-    }
-    return all.isEmpty() ? null : new LabFailure(String.join("\n\n", texts), all);
+    return outcome.violations(snapshot(true));
   }
 
   /** Hands the lab back to the outer scope, or stops capturing. */

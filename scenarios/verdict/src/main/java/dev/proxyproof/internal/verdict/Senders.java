@@ -3,6 +3,7 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.ClientProcess;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,7 +25,12 @@ record Senders(List<String> callers, boolean exact, List<String> addresses) {
   static Senders of(Attempt attempt) {
     ClientProcess process = attempt.process();
     boolean exact = process == null ? !attempt.stack().isEmpty() : !process.probable();
-    return new Senders(listOf(Remedies.caller(attempt)), exact, listOf(attempt.clientAddress()));
+    String caller = Remedies.caller(attempt);
+    String container = attempt.detail(Detail.CONTAINER);
+    if (container != null) {
+      caller = "container " + container + (caller == null ? "" : " (" + caller + ")");
+    }
+    return new Senders(listOf(caller), exact, listOf(attempt.clientAddress()));
   }
 
   static Senders of(Entry.Dns lookup) {
