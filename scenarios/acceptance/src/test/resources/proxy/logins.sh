@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: logins.sh CASE. Each client fetches by http and https from CLIENT.right.test with the right
 # password, and from CLIENT.wrong.test with a wrong one.
-right='p@ss:w/rd' wrong=other
+right='p@ss/w#rd' wrong=other
 proxy=${http_proxy##*@}
 exec >"$OUT/$1.txt"
 

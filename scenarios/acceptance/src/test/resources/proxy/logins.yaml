@@ -1,11 +1,12 @@
 proxy:
-  auth: {user: alice, password: "p@ss:w/rd", domain: CORP}
+  auth: {user: alice, password: "p@ss/w#rd", domain: CORP}
 web:
   "*.test":
     /ok: {text: hello}
     /ok/info/refs: {text: "0123456789012345678901234567890123456789\trefs/heads/main\n"}
     /ok/HEAD: {text: "ref: refs/heads/main\n"}
     /digest: {status: 401, headers: {WWW-Authenticate: 'Digest realm="origin", nonce="n", qop="auth"'}}
+    # This origin repeats its challenge for ever.
     /ntlm:
       status: 401
       headers: {WWW-Authenticate: NTLM TlRMTVNTUAACAAAAAAAAAAAAAAABAggAMTIzNDU2NzgAAAAAAAAAAAAAAAAAAAAA}
@@ -26,7 +27,7 @@ cases:
     proxy: {auth: {schemes: [ntlm]}}
     run: {command: [sh, "@SCRIPTS@/logins.sh", ntlm]}
   ticket:
-    proxy: {auth: {schemes: [negotiate]}}
+    proxy: {address: "gate.corp.example:8080", auth: {schemes: [negotiate]}}
     run: {command: [sh, "@SCRIPTS@/logins.sh", ticket]}
   kinit:
     proxy: {auth: {schemes: [negotiate]}}
@@ -45,6 +46,7 @@ cases:
         - -c
         - |
           for scheme in digest ntlm; do
-            curl -s --$scheme -u 'alice:p@ss:w/rd' https://$scheme.test/$scheme
-            curl -s --$scheme -u 'alice:its-own' https://own.test/$scheme
+            curl -s --max-redirs 2 --$scheme -u 'alice:p@ss/w#rd' https://$scheme.test/$scheme
+            curl -s --max-redirs 2 --$scheme -u 'alice:its-own' https://own.test/$scheme
           done
+          exit 0

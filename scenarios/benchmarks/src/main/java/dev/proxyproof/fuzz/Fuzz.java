@@ -21,6 +21,10 @@ public final class Fuzz {
           case "addresses" -> Addresses::check;
           case "ignition" -> Parsers::ignition;
           case "install-config" -> Parsers::installConfig;
+          case "login" -> Logins::header;
+          case "ntlm" -> Logins::ntlm;
+          case "negotiate" -> Logins::negotiate;
+          case "kdc" -> Logins::kdc;
           default -> Conversation.with(arguments[0]);
         };
   }

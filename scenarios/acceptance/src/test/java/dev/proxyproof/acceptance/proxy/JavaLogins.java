@@ -22,18 +22,19 @@ import org.apache.http.impl.client.HttpClients;
 
 /** Takes triples of a client, a label and a password, and prints what {@code logins.sh} does. */
 final class JavaLogins {
-  private static final URI PROXY = URI.create(System.getenv("http_proxy"));
-
   private JavaLogins() {}
 
   public static void main(String[] arguments) {
+    URI proxy = URI.create(System.getenv("http_proxy"));
     for (int i = 0; i < arguments.length; i += 3) {
       String client = arguments[i];
       String host = client + "." + arguments[i + 1] + ".test";
       String password = arguments[i + 2];
       for (String scheme : new String[] {"http", "https"}) {
         URI url = URI.create(scheme + "://" + host + "/ok");
-        report(url, () -> client.equals("jdk") ? jdk(url, password) : apache(url, password));
+        report(
+            url,
+            () -> client.equals("jdk") ? jdk(proxy, url, password) : apache(proxy, url, password));
       }
     }
   }
@@ -47,7 +48,7 @@ final class JavaLogins {
     }
   }
 
-  private static String jdk(URI url, String password) throws IOException {
+  static String jdk(URI proxy, URI url, String password) throws IOException {
     Authenticator.setDefault(
         new Authenticator() {
           private int asked;
@@ -57,19 +58,18 @@ final class JavaLogins {
             return asked++ < 2 ? new PasswordAuthentication("alice", password.toCharArray()) : null;
           }
         });
-    Proxy proxy =
-        new Proxy(Proxy.Type.HTTP, new InetSocketAddress(PROXY.getHost(), PROXY.getPort()));
-    try (InputStream body = url.toURL().openConnection(proxy).getInputStream()) {
+    Proxy via = new Proxy(Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), proxy.getPort()));
+    try (InputStream body = url.toURL().openConnection(via).getInputStream()) {
       return new String(body.readAllBytes(), UTF_8);
     }
   }
 
-  private static String apache(URI url, String password) throws IOException {
+  private static String apache(URI proxy, URI url, String password) throws IOException {
     CredentialsProvider credentials = new BasicCredentialsProvider();
     credentials.setCredentials(AuthScope.ANY, new NTCredentials("alice", password, "pc", "CORP"));
     try (CloseableHttpClient client =
         HttpClients.custom()
-            .setProxy(new HttpHost(PROXY.getHost(), PROXY.getPort()))
+            .setProxy(new HttpHost(proxy.getHost(), proxy.getPort()))
             .setDefaultCredentialsProvider(credentials)
             .build()) {
       return client.execute(new HttpGet(url), new BasicResponseHandler());

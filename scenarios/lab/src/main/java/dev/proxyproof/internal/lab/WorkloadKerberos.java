@@ -3,6 +3,8 @@ package dev.proxyproof.internal.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.auth.KerberosFiles;
 import java.util.LinkedHashMap;
@@ -37,7 +39,8 @@ final class WorkloadKerberos {
   String config(LabView from) {
     String name =
         from.proxyAddresses().get(0).isLoopbackAddress() ? "krb5-local.conf" : "krb5.conf";
-    return lab.publish(name, KerberosFiles.config(auth(), from.proxy()).getBytes(UTF_8), from);
+    Endpoint proxy = from.told(lab.scenario().proxy(), ProxyProtocol.HTTP);
+    return lab.publish(name, KerberosFiles.config(auth(), proxy).getBytes(UTF_8), from);
   }
 
   synchronized String cache(LabView from) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Joins each attempt with its later entries, and passes it on once no more can follow. A tunnel or
@@ -26,6 +27,8 @@ public final class FetchJoiner implements Consumer<Entry> {
 
   private final Consumer<Fetch> sink;
   private final Map<Long, Fetch> open = new LinkedHashMap<>();
+  private final Map<Long, Fetch> legs = new LinkedHashMap<>();
+  private OpenChallenges challenges = new OpenChallenges();
   private final Map<String, Attempt> carriers = new HashMap<>();
   private final ResolvingProcesses resolvers = new ResolvingProcesses();
 
@@ -84,13 +87,19 @@ public final class FetchJoiner implements Consumer<Entry> {
   public void flush() {
     open.values().forEach(sink);
     open.clear();
+    legs.values().forEach(sink);
+    legs.clear();
+    challenges = new OpenChallenges();
     carriers.clear();
     resolvers.clear();
   }
 
   /** The attempts that later entries may still change, if the lab is running. */
   public List<Fetch> open(boolean running) {
-    return open.values().stream().map(fetch -> running ? fetch.soFar() : fetch).toList();
+    return Stream.concat(
+            open.values().stream().map(fetch -> running ? fetch.soFar() : fetch),
+            legs.values().stream())
+        .toList();
   }
 
   private void add(Attempt attempt) {
@@ -117,6 +126,9 @@ public final class FetchJoiner implements Consumer<Entry> {
       open.remove(attempt.replaces());
     }
     Fetch fetch = new Fetch(known, false, null, false, null);
+    if (holdsAsLeg(fetch)) {
+      return;
+    }
     boolean carries =
         attempt.kind() != Attempt.Kind.REQUEST
             && (attempt.isAnswered() || attempt.has(Cause.SILENT));
@@ -136,6 +148,20 @@ public final class FetchJoiner implements Consumer<Entry> {
     if (open.size() > MAX_OPEN) {
       settle(open.values().iterator().next());
     }
+  }
+
+  /** A leg of a login waits for the next, and is dropped if that is the same request again. */
+  private boolean holdsAsLeg(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    for (Attempt answered : challenges.add(attempt)) {
+      Fetch leg = legs.remove(answered.seq());
+      if (leg != null && !OpenChallenges.isLegOf(answered, attempt)) {
+        sink.accept(leg);
+      }
+    }
+    return OpenChallenges.isLeg(attempt)
+        && challenges.isOpen(attempt)
+        && legs.putIfAbsent(attempt.seq(), fetch) == null;
   }
 
   /** A shared id is not enough: dropping the carrier must not hide another target or route. */

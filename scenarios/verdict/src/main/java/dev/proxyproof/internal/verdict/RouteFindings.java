@@ -98,15 +98,21 @@ final class RouteFindings {
     Fetch last = group.last();
     Finding note =
         Finding.note(
-            FindingCode.PROXY_AUTH,
-            group,
-            SocksRemedy.cameBySocks(last.attempt())
-                ? "the SOCKS proxy refused a client's login"
-                : last.target() + " got 407 from the proxy, and no accepted credentials followed",
-            remedies.failure(last.attempt()));
+            FindingCode.PROXY_AUTH, group, refusedLogin(last), remedies.failure(last.attempt()));
     return !group.isOverflow() && matcher.isAskedFor(last, matcher.judge(last.attempt()))
         ? note.as(Finding.Severity.REMARK)
         : note;
+  }
+
+  private static String refusedLogin(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    if (SocksRemedy.cameBySocks(attempt)) {
+      return "the SOCKS proxy refused a client's login";
+    }
+    // The KDC's refusals name no target.
+    return attempt.host() == null && attempt.reason() != null
+        ? Printable.of(attempt.reason(), 200)
+        : fetch.target() + " got 407 from the proxy, and no accepted credentials followed";
   }
 
   private Finding failure(FetchGroup group) {
