@@ -5,13 +5,12 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The table of clients in {@code docs/clients.md}. */
+/** The tables of clients in {@code docs/clients.md}. */
 public record MeasuredTable(List<List<String>> rows) {
   public static MeasuredTable read() throws IOException {
     return new MeasuredTable(
         Files.readAllLines(Needs.root().resolve("docs/clients.md")).stream()
-            .dropWhile(line -> !line.startsWith("| Setting "))
-            .takeWhile(line -> line.startsWith("|"))
+            .filter(line -> line.startsWith("|"))
             .map(
                 line ->
                     Stream.of(line.replace("`", "").split("\\|", -1)).map(String::strip).toList())
@@ -20,11 +19,17 @@ public record MeasuredTable(List<List<String>> rows) {
 
   /** The cell of a client's column, in the row with this setting and URL. */
   public String cell(String column, String setting, String url) {
+    List<String> head =
+        rows.stream()
+            .filter(row -> row.get(1).equals("Setting") && row.contains(column))
+            .findFirst()
+            .orElseThrow();
     return rows.stream()
+        .skip(rows.indexOf(head))
         .filter(row -> row.get(1).equals(setting) && row.get(2).equals(url))
         .findFirst()
         .orElseThrow(
             () -> new AssertionError("no row for " + setting + "; run scenarios/clients/measure"))
-        .get(rows.get(0).indexOf(column));
+        .get(head.indexOf(column));
   }
 }

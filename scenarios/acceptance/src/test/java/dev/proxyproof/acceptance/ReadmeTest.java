@@ -32,7 +32,8 @@ class ReadmeTest {
         Command.proxyproof("run", "--", "curl", "--noproxy", "*", "https://example.com/").run();
 
     assertThat(result.exit()).isEqualTo(1);
-    assertThat(result.err()).contains(blocks(README, "text").get(0));
+    // A slow run prints its fetches as they happen, without the table's head.
+    assertThat(result.err()).contains(blocks(README, "text").get(0).lines().skip(1).toList());
   }
 
   @Test

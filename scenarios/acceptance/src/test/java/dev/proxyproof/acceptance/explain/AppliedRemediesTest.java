@@ -1,13 +1,11 @@
 package dev.proxyproof.acceptance.explain;
 
+import static dev.proxyproof.acceptance.explain.Staged.remedy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.proxyproof.acceptance.Run;
-import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -24,15 +22,12 @@ class AppliedRemediesTest {
   @BeforeAll
   static void runEveryCase() throws Exception {
     String scenario =
-        Files.readString(Path.of("src/test/resources/explain/remedies.yaml"))
+        Staged.scenario("remedies.yaml")
             .replace(
                 "@IGNITION@",
                 Needs.tool("ignition/usr/lib/dracut/modules.d/30ignition/ignition")
                     .toRealPath()
                     .toString())
-            .replace("@PYTHON@", Needs.program("python3"))
-            .replace("@JAVA@", Command.java())
-            .replace("@CLASSES@", System.getProperty("java.class.path"))
             .replace("@CLIENT@", ResolvingClient.class.getName());
     run = Run.of(dir, scenario);
     assertThat(run.exit()).as(run.err()).isZero();
@@ -51,7 +46,7 @@ class AppliedRemediesTest {
   @Test
   void aChildProcessLosesTheVariables() throws IOException {
     assertThat(remedy(run.inCase("child"), "bypass"))
-        .contains("child process", "passing on http_proxy and https_proxy");
+        .contains("child process", "without http_proxy", "make parent.py pass it on");
     assertThat(run.inCase("child-fixed").errors()).isEmpty();
   }
 
@@ -99,14 +94,5 @@ class AppliedRemediesTest {
     }
     Run second = Run.of(dir, mended.toString());
     assertThat(second.exit()).as(second.err()).isZero();
-  }
-
-  private static String remedy(Run failed, String code) throws IOException {
-    for (JsonNode finding : failed.verdict().path("findings")) {
-      if (finding.path("code").asText().equals(code)) {
-        return finding.path("remedy").asText();
-      }
-    }
-    throw new AssertionError("no " + code + " in " + failed.verdict());
   }
 }

@@ -17,12 +17,15 @@ class ClientsTest {
   void everyMeasuredCellIsWhatTheDataPredicts() throws IOException {
     MeasuredTable table = MeasuredTable.read();
     List<Client> measured = Clients.all().stream().filter(each -> each.column() != null).toList();
-    assertThat(measured).hasSize(9);
+    assertThat(measured).hasSize(18);
     List<String> wrong = new ArrayList<>();
     for (Client client : measured) {
       for (Trial trial : Trial.all()) {
         String cell = table.cell(String.valueOf(client.column()), trial.name(), trial.url());
-        if (!cell.replaceFirst(" \\(login .*", "").equals(predicted(client, trial))) {
+        // Some clients refuse a list, and gRPC a login, that the data does not describe.
+        boolean refused =
+            cell.equals("none") || (client.httpUrlOnly() && trial.name().contains("credentials"));
+        if (!refused && !cell.replaceFirst(" \\(login .*", "").equals(predicted(client, trial))) {
           wrong.add(
               "%s, %s, %s: measured %s".formatted(client.name(), trial.name(), trial.url(), cell));
         }
@@ -33,12 +36,21 @@ class ClientsTest {
 
   private static String predicted(Client client, Trial trial) {
     boolean secure = trial.url().startsWith("https");
-    String lowerCase = trial.env().getOrDefault(secure ? "https_proxy" : "http_proxy", "");
     Map<String, String> settings = new HashMap<>();
-    settings.put("proxyEnv", Boolean.toString(!lowerCase.isEmpty()));
-    settings.put("noProxy", trial.env().getOrDefault("no_proxy", ""));
+    settings.put("proxyEnv", "false");
+    if (client.http().isEmpty()) {
+      for (String scheme : List.of("http", "https")) {
+        settings.put(
+            "jvm.command." + scheme + ".proxyHost",
+            trial.env().getOrDefault(scheme + "_proxy", ""));
+      }
+      settings.put(
+          "jvm.command.http.nonProxyHosts",
+          trial.env().getOrDefault("no_proxy", "").replace(',', '|'));
+    }
     trial.env().forEach((name, value) -> settings.put("env." + name, value));
-    WorkloadProxySettings given = new WorkloadProxySettings(settings, client);
+    WorkloadProxySettings given =
+        new WorkloadProxySettings(settings, client, client.dialect(null, true), null);
     if (!given.hasProxy(secure) || given.exempting(trial.target()) != null) {
       return "direct";
     }

@@ -2,14 +2,13 @@ package dev.proxyproof.internal.explain;
 
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Scenario;
-import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -23,6 +22,10 @@ final class BypassRemedy {
   private final Endpoint target;
   private final Clients.@Nullable Guess guess;
   private final WorkloadProxySettings given;
+  private final boolean schemeKnown;
+
+  /** Where the scheme is not known, the one that the client has no proxy for. */
+  private final boolean secure;
 
   BypassRemedy(Scenario scenario, Evidence evidence, Attempt attempt, Endpoint target) {
     this.scenario = scenario;
@@ -30,7 +33,13 @@ final class BypassRemedy {
     this.attempt = attempt;
     this.target = target;
     guess = Clients.behind(attempt, evidence);
-    given = new WorkloadProxySettings(evidence.settings(), guess == null ? null : guess.client());
+    given = WorkloadProxySettings.of(evidence, attempt);
+    schemeKnown = attempt.scheme() != null || target.port() == 80 || target.port() == 443;
+    if (attempt.scheme() != null) {
+      secure = attempt.scheme().equals("https");
+    } else {
+      secure = schemeKnown ? target.port() == 443 : !given.hasProxy(true) || given.hasProxy(false);
+    }
   }
 
   String remedy() {
@@ -38,12 +47,15 @@ final class BypassRemedy {
             this::noProxyAtAll,
             this::notTcp,
             this::wrongProxyPort,
+            this::otherProxy,
+            this::otherProtocol,
             this::fallBack,
             () -> SiteRemedy.bypass(given, target),
             () -> SocksRemedy.bypass(scenario.proxy(), given, attempt, target),
             this::ignoredSettings,
             this::missingSettings,
             this::exempted,
+            this::oddValue,
             this::secondClient)
         .map(Supplier::get)
         .filter(Objects::nonNull)
@@ -52,36 +64,67 @@ final class BypassRemedy {
   }
 
   private @Nullable String noProxyAtAll() {
-    return scenario.proxy().enabled()
-        ? null
-        : "this network has no proxy, and only a rule permits a direct fetch; add " + directRule();
+    if (scenario.proxy().enabled()) {
+      return null;
+    }
+    List<HostPattern> reachable = scenario.network().reachable();
+    if (Permits.isReachable(scenario, target) || attempt.isAnswered()) {
+      return "the network lets it through, and no rule permits it; stop contacting it" + orPermit();
+    }
+    String regional = Permits.regionalName(scenario, reachable, target);
+    if (regional != null) {
+      return "this network reaches only the regional name; make the program use " + regional;
+    }
+    return (reachable.isEmpty()
+            ? "this network reaches nothing outside; stop contacting it"
+            : "this network reaches only "
+                + Permits.some(reachable, false)
+                + "; make the program use such a host")
+        + orPermit();
   }
 
   private @Nullable String notTcp() {
-    String protocol = attempt.detail(Detail.PROTOCOL);
-    if (protocol == null || protocol.equals("tcp")) {
+    if (attempt.protocol().equals("tcp")) {
       return null;
     }
-    String change =
-        switch (protocol.equals("udp") ? target.port() : 0) {
-          case 443 -> "turn off HTTP/3 in the client";
-          case 53 -> "use the system's resolver";
-          case 123 -> "use a time server inside the network";
-          default -> "stop sending it";
-        };
-    return "an HTTP proxy carries no %s; %s, or if it is meant, add %s"
-        .formatted(
-            protocol.toUpperCase(Locale.ROOT),
-            change,
-            "{host: \"" + target.host() + "\", route: direct, optional: true} to expect");
+    return Permits.isReachable(scenario, target)
+        ? "network.reachable has this host, and no rule permits the attempt; stop sending it"
+            + orPermit()
+        : OtherProtocol.notTcp(attempt) + orPermit();
   }
 
   private @Nullable String wrongProxyPort() {
-    return target.host().equals(Resolver.PROXY_HOST)
-            || target.host().equals(scenario.proxy().host())
-        ? "this is the proxy's host, but the proxy is not on port %d; give the client the port too, as ${proxy.url} has it"
-            .formatted(target.port())
-        : null;
+    if (!Permits.isProxyHost(scenario, target)) {
+      return null;
+    }
+    return "this is the proxy's host, but the proxy is not on port %d; ".formatted(target.port())
+        + (given.readsProperties()
+            ? "set http.proxyPort and https.proxyPort to ${proxy.port}"
+            : "give the client the port too, as in ${proxy.url}");
+  }
+
+  private @Nullable String otherProxy() {
+    return NamedProxy.remedy(
+        NamedProxy.others(given, evidence),
+        named -> named.isAt(target.host(), target.port()),
+        "which is not this network's proxy");
+  }
+
+  private @Nullable String otherProtocol() {
+    OtherProtocol other = OtherProtocol.of(attempt);
+    if (other == null) {
+      return null;
+    }
+    List<Integer> ports = scenario.proxy().connectPorts();
+    return other.identify(attempt)
+        + ": "
+        + other.advice()
+        + (other.isTunnelled() && !ports.isEmpty() && !ports.contains(target.port())
+            ? ". The proxy would have to allow CONNECT to port "
+                + target.port()
+                + ", which proxy.connectPorts lacks"
+            : "")
+        + (other.isOftenDirect() || Permits.isReachable(scenario, target) ? orPermit() : "");
   }
 
   private @Nullable String fallBack() {
@@ -90,65 +133,96 @@ final class BypassRemedy {
     if (failed == null && hostless != null && hostless.outcome() == Outcome.FAULT) {
       failed = hostless;
     }
-    return failed == null || failed.seq() > attempt.seq()
-        ? null
-        : "the client fell back to a direct connection after the proxy failed it (entry %d: %s);"
-                .formatted(failed.seq(), EnumNames.of(failed.outcome()))
-            + " remove the fall-back, so that it retries through the proxy or gives up";
+    if (failed == null || failed.seq() > attempt.seq()) {
+      return null;
+    }
+    ClientProcess before = failed.process();
+    ClientProcess now = attempt.process();
+    if (before != null && now != null && !before.chain().equals(now.chain())) {
+      return null;
+    }
+    return "the client %sfell back to a direct connection after the proxy failed it (entry %d: %s);"
+            .formatted(
+                before != null && now != null && before.pid() == now.pid() ? "" : "probably ",
+                failed.seq(),
+                EnumNames.of(failed.outcome()))
+        + " remove the fall-back, so that it retries through the proxy or gives up";
   }
 
   private @Nullable String ignoredSettings() {
-    return guess == null || guess.client().readsSettings() ? null : knownCause(guess);
+    return guess != null
+            && guess.certain()
+            && !guess.client().readsSettings()
+            && !guess.client().optIn()
+        ? guess.client().direct()
+        : null;
   }
 
   private @Nullable String missingSettings() {
-    boolean secure =
-        attempt.scheme() == null ? target.port() != 80 : attempt.scheme().equals("https");
-    String unread = given.unreadVariables(secure);
-    if (unread != null || !given.isKnown() || given.hasProxy(secure)) {
-      return unread;
+    String missing = new MissingProxy(given, evidence, secure).remedy();
+    if (missing == null) {
+      return null;
     }
-    if (given.isOwnJvm() && given.proxyEnv().equals("true")) {
-      return "the proxy properties that the lab set were cleared; keep http.proxyHost and https.proxyHost";
+    String second =
+        evidence.sawProxied() && given.proxyEnv().equals("false") ? secondClient() : null;
+    if (second != null) {
+      return second + ", or set run.proxyEnv: true";
     }
-    List<String> set = given.proxyVariables();
-    if (guess == null || set.isEmpty()) {
-      return given.hasProperties() || given.isVariablesOnly()
-          ? "every proxy variable was removed or emptied; keep http_proxy and https_proxy"
-          : evidence.sawProxied()
-              ? Objects.requireNonNullElse(
-                      secondClient(),
-                      "other fetches used a proxy that the workload set itself; give it to this client too")
-                  + ", or set run.proxyEnv: true"
-              : "the workload was given no proxy settings; set run.proxyEnv: true";
-    }
-    Client client = guess.client();
-    if (client.properties()) {
-      return client.name()
-          + " ignores the proxy variables; set the properties http.proxyHost, http.proxyPort,"
-          + " https.proxyHost and https.proxyPort, as run.proxyEnv: true does";
-    }
-    List<String> read = client.proxyVariables(secure);
-    return "for %s, %s reads %s, and the workload had only %s; set %s"
-        .formatted(
-            secure ? "https" : "http",
-            client.name(),
-            String.join(", ", read),
-            String.join(", ", set),
-            read.get(0));
+    boolean bothMissing = !given.hasProxy(!secure);
+    return (schemeKnown || bothMissing
+            ? ""
+            : "if its URL was " + (secure ? "https" : "http") + ": ")
+        + missing
+        + (guess == null || guess.client().readsSettings() ? "" : ". " + knownCause(guess));
   }
 
   private @Nullable String exempted() {
+    if (given.isListUnknown()) {
+      return "%s had another %s than the workload; see whether the parent that set it lists %s"
+          .formatted(given.owner(), given.listName(), target.host());
+    }
+    Client client = given.client();
     String entry = given.exempting(target);
-    String reading = guess == null ? "covers" : "makes " + guess.client().name() + " exempt";
-    if (entry == null && (guess == null || !guess.certain())) {
-      entry = NoProxyDialect.INTENDED.covering(given.list(), target);
+    String reading = client == null ? "covers" : "makes " + client.name() + " exempt";
+    if (entry == null && client == null) {
+      entry = NoProxyDialect.LOOSEST.covering(given.list(), target);
       reading = "makes some clients exempt";
     }
-    return entry == null
-        ? null
-        : "the entry \"%s\" %s %s; remove it from %s, or if the host is meant to go direct, add %s"
-            .formatted(entry, reading, target.host(), given.listSetting(), directRule());
+    if (entry == null) {
+      return null;
+    }
+    boolean accident = NoProxyDialect.INTENDED.covering(entry, target) == null;
+    return "the entry \"%s\" %s %s; ".formatted(entry, reading, target.host())
+        + (accident
+            ? "it is taken as a bare suffix, so write it as \".%s\" in %s"
+                .formatted(entry, given.listSetting())
+            : "remove it from " + given.listSetting() + orPermit())
+        + (guess == null || guess.client().readsSettings() ? "" : ". " + knownCause(guess));
+  }
+
+  /** A value that the client may have passed over without a word. */
+  private @Nullable String oddValue() {
+    String variable = given.proxyVariable(secure);
+    List<NamedProxy> named =
+        NamedProxy.others(given, evidence).stream()
+            .filter(
+                each ->
+                    each.isProperty() ? given.readsProperties() : each.setting().equals(variable))
+            .toList();
+    String malformed = NamedProxy.remedy(named, NamedProxy::isMalformed, "which is no valid proxy");
+    Client client = given.client();
+    if (malformed != null || (client != null && !client.httpUrlOnly())) {
+      return malformed;
+    }
+    String ignored =
+        NamedProxy.remedy(
+            named,
+            each -> !each.isProperty() && !each.isHttpUrl(),
+            (client == null ? "and some clients ignore" : "and " + client.name() + " ignores")
+                + " a proxy that does not start with http://");
+    return ignored == null || guess == null || guess.client().readsSettings()
+        ? ignored
+        : ignored + ". " + knownCause(guess);
   }
 
   private @Nullable String secondClient() {
@@ -159,53 +233,75 @@ final class BypassRemedy {
     }
     if (target.host().matches("sts(\\.[a-z0-9-]+)?\\.amazonaws\\.com(\\.cn)?")
         && (guess == null || guess.client().properties() || evidence.sawProxied())) {
-      return "this is STS, which a credentials provider calls with a client of its own;"
+      return "this is STS, which a credentials provider often calls with a client of its own;"
           + " give that client the proxy too";
     }
     return null;
   }
 
   private String unexplained() {
-    if (HostPattern.first(scenario.network().reachable(), target) != null) {
-      return "network.reachable lets it through, and only a rule permits it; add " + directRule();
+    String unread = new MissingProxy(given, evidence, secure).maybeUnread();
+    return (guess != null && guess.certain()
+            ? ofKnownClient(guess)
+            : (unread == null ? "" : unread + ". Otherwise, ") + ofUnknownClient())
+        + (guess != null && !guess.certain() && !guess.client().readsSettings()
+            ? ". " + knownCause(guess)
+            : "")
+        + (Permits.isReachable(scenario, target) ? orPermit() : "");
+  }
+
+  private String ofKnownClient(Clients.Guess known) {
+    Client client = known.client();
+    if (!client.readsSettings() || (client.properties() && !client.program())) {
+      return client.direct();
     }
-    if (guess != null && guess.certain()) {
-      return guess.client().properties()
-          ? guess.client().direct()
-          : settingsSummary() + "; with " + guess.client().name() + ", " + guess.client().direct();
+    return settingsSummary()
+        + "; "
+        + (client.name().equals(given.owner()) ? client.direct() : known.advise(client.direct()))
+        + (given.isOwnEnvironment() || !given.isKnown()
+            ? ""
+            : ". A parent may also have dropped the variables");
+  }
+
+  private String ofUnknownClient() {
+    String libraries = Clients.librariesOf(given.program());
+    String hint = libraries == null || !attempt.stack().isEmpty() ? "" : ". " + libraries;
+    if (given.isOwnEnvironment()) {
+      return settingsSummary() + "; make the code that dialled use that proxy" + hint;
     }
+    String lacking =
+        given.isVariablesOnly() && !given.jvm().hasAnyProxy()
+            ? " (there were variables and no JVM properties)"
+            : "";
     String others =
         evidence.of(target.host()).proxied != null
             ? "other connections to this host used the proxy"
             : evidence.sawProxied() ? "other fetches used the proxy" : null;
     return others == null
-        ? settingsSummary() + "; give the proxy to the client or child process that dialled"
+        ? settingsSummary()
+            + lacking
+            + "; give the proxy to the client or child process that dialled"
+            + hint
         : others
             + ", so this came from a client, code path or child process that lacks the settings"
-            + given.whatIsLacking()
+            + lacking
             + "; give it the proxy too"
             + (given.isKnown() ? ", for a child by passing on http_proxy and https_proxy" : "");
   }
 
   private String settingsSummary() {
     return given.isKnown()
-        ? "the workload had a proxy"
-            + (guess != null && guess.certain() ? "" : given.whatIsLacking())
-            + ", and no no-proxy entry covers "
-            + target.host()
+        ? given.owner() + " had a proxy, and no no-proxy entry covers " + target.host()
         : "the lab does not know this client's settings";
   }
 
   private static String knownCause(Clients.Guess guess) {
     return guess.certain()
         ? guess.client().direct()
-        : "the run's other requests came from "
-            + guess.client().name()
-            + ". "
-            + guess.client().direct();
+        : "The client may be " + guess.client().name() + ": " + guess.client().direct();
   }
 
-  private String directRule() {
-    return "{host: \"" + target.host() + "\", route: direct} to expect";
+  private String orPermit() {
+    return ". If it is meant to go direct, " + Permits.direct(scenario, attempt, target);
   }
 }

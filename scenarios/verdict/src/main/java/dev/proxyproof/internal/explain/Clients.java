@@ -4,102 +4,151 @@ import dev.proxyproof.internal.base.BundledFiles;
 import dev.proxyproof.internal.binding.Binder;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.journal.Attempt;
-import java.util.HashSet;
+import dev.proxyproof.internal.journal.ClientProcess;
+import dev.proxyproof.internal.journal.Entry;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The known clients, and which of them made an attempt. */
-public record Clients(@Key("In the order in which they are tried.") List<Client> clients) {
+public record Clients(
+    @Key("In the order in which they are tried.") List<Client> clients,
+    @Key("By a pattern for an interpreter's name, why its common libraries go direct.")
+        Map<String, String> runtimes) {
   /**
-   * A client. It is certain if the attempt or the run's command identifies it, and uncertain if it
-   * is inferred from the run's other requests.
+   * A client. It is certain if the attempt itself identifies it, and uncertain if it is inferred
+   * from the run's command or its other requests.
    */
-  record Guess(Client client, boolean certain) {}
+  record Guess(Client client, boolean certain) {
+    /** Advice for this client, which says so where it rests on a guess. */
+    String advise(String advice) {
+      return (certain ? "with " : "if the client is ") + client.name() + ", " + advice;
+    }
+  }
 
   /** Read on first use: a run that passes needs no remedy. */
   private static final class Holder {
-    static final List<Client> ALL = load();
+    static final Clients KNOWN =
+        Binder.bind(BundledFiles.text(Clients.class, "clients.yaml"), Clients.class);
   }
 
   static List<Client> all() {
-    return Holder.ALL;
+    return Holder.KNOWN.clients();
   }
 
-  private static List<Client> load() {
-    return Binder.bind(BundledFiles.text(Clients.class, "clients.yaml"), Clients.class).clients();
+  /** Whether such a client takes its roots from the system's bundle, where a site puts its CA. */
+  public static boolean readsSystemRoots(String userAgent) {
+    Client client = first(all(), each -> each.sends(userAgent));
+    return client != null && client.systemRoots();
   }
 
   static @Nullable Guess behind(Attempt attempt, Evidence evidence) {
     String host = Objects.requireNonNullElse(attempt.host(), "");
     List<Client> possible =
-        possible(evidence)
+        possible(evidence, attempt.process())
             .filter(each -> each.hosts() == null || found(each.hosts(), host))
             .toList();
-    Client client = first(possible, each -> each.hosts() != null && runs(each, evidence));
-    if (client == null) {
-      client = first(possible, each -> onStack(each, attempt.stack()));
-    }
-    if (client == null) {
-      client = first(possible, each -> found(each.userAgent(), attempt.userAgent()));
-    }
+    Client client = first(possible, each -> onStack(each, attempt.stack()));
     if (client != null) {
       return new Guess(client, true);
     }
-    return attempt.stack().isEmpty()
-        ? ofRun(possible, evidence, attempt.userAgent() == null)
-        : null;
-  }
-
-  /** The run's own client, for an entry that names none. */
-  static @Nullable Guess ofRun(Evidence evidence) {
-    return ofRun(possible(evidence).filter(each -> each.hosts() == null).toList(), evidence, true);
-  }
-
-  private static @Nullable Guess ofRun(
-      List<Client> possible, Evidence evidence, boolean anonymous) {
-    Client client = first(possible, each -> runs(each, evidence));
-    if (client != null) {
-      return new Guess(client, true);
+    String agent = attempt.userAgent();
+    if (agent == null && !attempt.stack().isEmpty()) {
+      return null;
     }
-    Set<Optional<Client>> seen = new HashSet<>();
-    for (String agent : evidence.userAgents()) {
-      seen.add(Optional.ofNullable(first(possible, each -> found(each.userAgent(), agent))));
-    }
-    return anonymous && seen.size() == 1
-        ? seen.iterator().next().map(only -> new Guess(only, false)).orElse(null)
-        : null;
+    return attempt.process() == null
+        ? withoutProcess(possible, agent, evidence)
+        : ofProcess(possible, attempt.process(), agent);
   }
 
-  /** Advice, in brackets, on turning off local DNS in each library that the command may use. */
-  static String lookupHints(Evidence evidence) {
-    String command = evidence.settings().getOrDefault("command", "");
+  static @Nullable Guess behind(Entry.Dns lookup, Evidence evidence) {
+    List<Client> possible =
+        possible(evidence, lookup.process()).filter(each -> each.hosts() == null).toList();
+    return lookup.process() == null
+        ? withoutProcess(possible, null, evidence)
+        : ofProcess(possible, lookup.process(), null);
+  }
+
+  /**
+   * Where the process and the user agent disagree, a program is itself whatever it calls itself.
+   */
+  private static @Nullable Guess ofProcess(
+      List<Client> possible, ClientProcess process, @Nullable String agent) {
+    Client named = first(possible, each -> each.sends(agent));
+    Client running =
+        named != null && isRunBy(named, process)
+            ? named
+            : first(possible, each -> !each.needsUserAgent() && isRunBy(each, process));
+    if (named != null && (named.equals(running) || process.probable())) {
+      return new Guess(named, true);
+    }
+    if (running != null && (agent == null || running.program())) {
+      return new Guess(running, !process.probable());
+    }
+    return named == null || named.childless() ? null : new Guess(named, true);
+  }
+
+  private static @Nullable Guess withoutProcess(
+      List<Client> possible, @Nullable String agent, Evidence evidence) {
+    String command = evidence.settings().get("command");
+    Client run =
+        first(possible, each -> !each.needsUserAgent() && matches(each.command(), command));
+    if (run != null && run.childless()) {
+      return new Guess(run, true);
+    }
+    if (agent != null) {
+      Client named = first(possible, each -> each.sends(agent));
+      return named == null ? null : new Guess(named, true);
+    }
+    if (run != null) {
+      return new Guess(run, false);
+    }
+    List<Optional<Client>> seen =
+        evidence.userAgents().stream()
+            .map(other -> Optional.ofNullable(first(possible, each -> each.sends(other))))
+            .distinct()
+            .toList();
+    return seen.size() == 1 ? seen.get(0).map(only -> new Guess(only, false)).orElse(null) : null;
+  }
+
+  /** Why the common libraries of an interpreter go direct; null for any other program. */
+  static @Nullable String librariesOf(String program) {
+    return Holder.KNOWN.runtimes().entrySet().stream()
+        .filter(runtime -> program.matches(runtime.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Advice, in brackets, on turning off local DNS in each library that a program may use. */
+  static String lookupHints(String program) {
     List<String> hints =
         all().stream()
-            .filter(
-                each ->
-                    each.dns() != null && each.runtime() != null && command.matches(each.runtime()))
+            .filter(each -> each.dns() != null && matches(each.runtime(), program))
             .map(each -> "with " + each.name() + ", " + each.dns())
             .toList();
     return hints.isEmpty() ? "" : " (" + String.join("; ", hints) + ")";
   }
 
-  private static Stream<Client> possible(Evidence evidence) {
+  private static Stream<Client> possible(Evidence evidence, @Nullable ClientProcess process) {
+    Map<String, String> variables = WorkloadProxySettings.variables(evidence.settings(), process);
     return all().stream()
         .filter(
             each ->
                 each.switchedOnBy() == null
-                    || "1".equals(evidence.settings().get("env." + each.switchedOnBy())));
+                    || List.of("1", WorkloadProxySettings.UNKNOWN)
+                        .contains(variables.getOrDefault(each.switchedOnBy(), "")));
   }
 
-  private static boolean runs(Client client, Evidence evidence) {
-    String command = evidence.settings().get("command");
-    return client.command() != null && command != null && command.matches(client.command());
+  private static boolean isRunBy(Client client, ClientProcess process) {
+    return matches(client.command(), process.name())
+        || matches(client.command(), process.script())
+        || found(client.process(), process.chain().replaceFirst("^probably ", ""));
   }
 
   /** A library may be shaded, so its package can stand anywhere in a frame. */
@@ -107,8 +156,12 @@ public record Clients(@Key("In the order in which they are tried.") List<Client>
     return stack.stream().anyMatch(frame -> client.frames().stream().anyMatch(frame::contains));
   }
 
-  private static boolean found(@Nullable String pattern, @Nullable String text) {
-    return pattern != null && text != null && Pattern.compile(pattern).matcher(text).find();
+  private static boolean matches(@Nullable String pattern, @Nullable String name) {
+    return pattern != null && name != null && name.matches(pattern);
+  }
+
+  private static boolean found(@Nullable String pattern, String text) {
+    return pattern != null && Pattern.compile(pattern).matcher(text).find();
   }
 
   private static @Nullable Client first(List<Client> clients, Predicate<Client> test) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a journal says around its attempts, kept for remedies. Its size is bounded. */
@@ -25,22 +26,31 @@ public final class Evidence implements Consumer<Entry> {
   private static final String ADVICE = "advice";
 
   private static final int MAX_HOSTS = 2000;
+  private static final int MAX_PORTS = 8;
   private static final int MAX_USER_AGENTS = 16;
   private static final int MAX_LOOKUP_NOTES = 20;
 
   private final Map<String, Facts> hosts = new LinkedHashMap<>();
   private final Set<String> userAgents = new LinkedHashSet<>();
   private Map<String, String> settings = Map.of();
+  private @Nullable String proxyUrl;
+  private @Nullable Attempt wrongRegion;
   private @Nullable Attempt withoutTarget;
   private boolean sawProxied;
 
-  /** What is known of one host. Each attempt but {@code last} is the first of its sort. */
+  /** What is known of one host. Unless it says otherwise, each attempt is the first of its sort. */
   static final class Facts {
     @Nullable Attempt proxied;
     @Nullable Attempt direct;
     @Nullable Attempt last;
     @Nullable Attempt proxyFailure;
-    @Nullable Attempt redirectedFrom;
+
+    /** The latest that failed, unless one has worked since. */
+    @Nullable Attempt failure;
+
+    /** By port, the first answer that pointed here. */
+    final Map<Integer, Referral> referrals = new HashMap<>();
+
     Entry.@Nullable Dns lookup;
     final Map<String, String> adviceByRoute = new HashMap<>();
     boolean servedByProxy;
@@ -50,6 +60,7 @@ public final class Evidence implements Consumer<Entry> {
   public void accept(Entry entry) {
     if (entry instanceof Entry.Start start) {
       settings = start.coverage().placement().appliesSettings() ? start.settings() : Map.of();
+      proxyUrl = start.settings().get("proxy");
     } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA|ANY")) {
       Facts facts = kept(dns.host());
       facts.lookup = facts.lookup == null ? dns : facts.lookup;
@@ -80,6 +91,11 @@ public final class Evidence implements Consumer<Entry> {
     }
     Facts facts = kept(attempt.host());
     facts.last = attempt;
+    if (!attempt.isAnswered() || attempt.status() >= 400) {
+      facts.failure = attempt;
+    } else if (attempt.kind() == Attempt.Kind.REQUEST || attempt.outcome() == Outcome.FORWARDED) {
+      facts.failure = null;
+    }
     if (attempt.route() == Route.PROXY && facts.proxied == null) {
       facts.proxied = attempt;
       sawProxied = true;
@@ -98,17 +114,66 @@ public final class Evidence implements Consumer<Entry> {
     if (attempt.userAgent() != null && userAgents.size() < MAX_USER_AGENTS) {
       userAgents.add(attempt.userAgent());
     }
-    redirect(attempt);
+    Referral referral = Referral.in(attempt);
+    if (referral != null) {
+      Map<Integer, Referral> known = kept(referral.to().host()).referrals;
+      if (known.size() < MAX_PORTS) {
+        known.putIfAbsent(referral.to().port(), referral);
+      }
+    } else if (attempt.status() == 301 && "s3".equals(attempt.service()) && wrongRegion == null) {
+      wrongRegion = attempt;
+    }
   }
 
-  private void redirect(Attempt attempt) {
-    String location = attempt.detail(Detail.LOCATION);
-    String[] parts = location == null ? new String[0] : location.split("/", 4);
-    Endpoint next = parts.length > 2 && parts[1].isEmpty() ? Endpoint.parse(parts[2], 80) : null;
-    if (next != null && !next.host().equals(attempt.host())) {
-      Facts facts = kept(next.host());
-      facts.redirectedFrom = facts.redirectedFrom == null ? attempt : facts.redirectedFrom;
+  /** The answer that pointed here before this entry. A port of 0 stands for any. */
+  @Nullable Referral referralTo(String host, int port, long seq) {
+    Referral found =
+        of(host).referrals.values().stream()
+            .filter(each -> each.from().seq() < seq && (port == 0 || each.to().port() == port))
+            .findFirst()
+            .orElse(null);
+    // S3's answer for the wrong region names no host.
+    return found == null
+            && wrongRegion != null
+            && wrongRegion.seq() < seq
+            && !host.equals(wrongRegion.host())
+            && host.matches("(.*\\.)?s3[.-].+\\.amazonaws\\.com")
+        ? new Referral(wrongRegion, new Endpoint(host, port))
+        : found;
+  }
+
+  /** The attempt or look-up that failed where this answer pointed, if one did. */
+  public @Nullable Entry failureAfter(Attempt answer) {
+    Referral referral = Referral.in(answer);
+    if (referral == null) {
+      return null;
     }
+    Facts there = of(referral.to().host());
+    if (there.failure != null && there.failure.port() == referral.to().port()) {
+      return there.failure.seq() > answer.seq() ? there.failure : null;
+    }
+    return there.last == null && there.lookup != null && there.lookup.refused()
+        ? there.lookup
+        : null;
+  }
+
+  /** The look-up that gave a client the address which it asked the proxy for. */
+  public Entry.@Nullable Dns lookupBehind(Attempt attempt) {
+    return attempt.route() == Route.PROXY
+            && attempt.outcome() == Outcome.DENIED
+            && attempt.detail(Detail.ADDRESS) != null
+        ? of(attempt.host()).lookup
+        : null;
+  }
+
+  /** The first look-up that failed, of a host that matches and that nothing else was heard of. */
+  public Entry.@Nullable Dns deadEnd(Predicate<String> host) {
+    return localLookups().stream()
+        .filter(
+            lookup ->
+                lookup.refused() && of(lookup.host()).last == null && host.test(lookup.host()))
+        .findFirst()
+        .orElse(null);
   }
 
   private static boolean isFailure(Attempt attempt) {
@@ -161,6 +226,11 @@ public final class Evidence implements Consumer<Entry> {
   /** What the workload was given, from the {@code start} entry. */
   Map<String, String> settings() {
     return settings;
+  }
+
+  /** The lab's proxy as clients are told it, without a login. Older journals do not have it. */
+  @Nullable String proxyUrl() {
+    return proxyUrl;
   }
 
   /** A connection to the proxy that never named a target. */

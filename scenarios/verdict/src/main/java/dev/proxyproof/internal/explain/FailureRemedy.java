@@ -5,11 +5,15 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +52,12 @@ final class FailureRemedy {
       case DENIED -> denied();
       case BLOCKED ->
           attempt.protocol().equals("tcp")
-              ? "the network blocks it; add \"" + attempt.host() + "\" to network.reachable"
+              ? blocked()
               : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
       case FAULT -> fault();
       case UNREACHABLE -> because(unreachable());
-      case TLS_FAILED, MALFORMED -> because("");
+      case TLS_FAILED -> because("");
+      case MALFORMED -> malformed();
       case ABORTED ->
           IDLE_CUT.equals(attempt.detail(Detail.FAULT)) ? cut(Entry.Ending.IDLE) : because("");
       case SERVED, FORWARDED -> cut == null ? answered() : cut(cut);
@@ -61,7 +66,9 @@ final class FailureRemedy {
 
   private String of(Cause cause) {
     return switch (cause) {
-      case UNTRUSTED_CA -> SiteRemedy.sloppyCertificate(scenario.proxy(), attempt) + untrusted();
+      case UNTRUSTED_CA ->
+          SiteRemedy.sloppyCertificate(scenario.proxy(), attempt)
+              + new CertificateRemedy(evidence, attempt).refused();
       case ALPN_MISMATCH ->
           "the client offered only %s, which %s"
               .formatted(
@@ -73,7 +80,7 @@ final class FailureRemedy {
           "the client spoke plain text to a proxy that listens on TLS; " + tlsProxy();
       case TLS_TO_PLAIN_PROXY ->
           "the client spoke TLS to a plain proxy; write the proxy's URL with http://, in"
-              + " https_proxy too";
+              + " https_proxy too: ${proxy.url}";
       case HTTPS_WITHOUT_CONNECT ->
           "the client handed the proxy an https URL in the clear; make it open a tunnel with"
               + " CONNECT, as a tunnelling agent does";
@@ -85,7 +92,10 @@ final class FailureRemedy {
           because(
               "the recording lacks it; if the program is right to ask for it, record again with run --record");
       case UNANSWERED -> because("");
-      case SILENT -> "the client connected and sent nothing";
+      case SILENT ->
+          attempt.detail(Detail.CA) == null
+              ? silence()
+              : new CertificateRemedy(evidence, attempt).silent();
     };
   }
 
@@ -99,74 +109,102 @@ final class FailureRemedy {
         + (scenario.proxy().parent() == null ? "" : ", and proxy.parent");
   }
 
+  private String blocked() {
+    Endpoint target = new Endpoint(String.valueOf(attempt.host()), attempt.port());
+    List<HostPattern> reachable = scenario.network().reachable();
+    String regional = Permits.regionalName(scenario, reachable, target);
+    if (regional != null) {
+      return "this network reaches only the regional name; make the program use " + regional;
+    }
+    return reachable.stream().anyMatch(each -> each.matchesHost(target.host()))
+        ? "network.reachable has this host, but not its port %d; use the port that it has, or add \"%s\""
+            .formatted(target.port(), target)
+        : "the network blocks it; add \"" + target.host() + "\" to network.reachable";
+  }
+
+  private String silence() {
+    OtherProtocol other = OtherProtocol.of(attempt);
+    return "the client connected and sent nothing"
+        + (other == null ? "" : "; " + notSimulated(other));
+  }
+
+  private String malformed() {
+    OtherProtocol other = attempt.host() == null ? null : OtherProtocol.of(attempt);
+    return because(other == null ? "" : notSimulated(other));
+  }
+
+  private String notSimulated(OtherProtocol other) {
+    return "%s, and the lab's hosts speak only HTTP; give it a real server, as web: {\"%s\": {forward: \"tcp://127.0.0.1:%d\"}}"
+        .formatted(other.identify(attempt), site(), attempt.port());
+  }
+
   private String tlsProxy() {
     Clients.Guess guess = Clients.behind(attempt, evidence);
-    return guess != null && guess.client().plainProxyOnly()
+    return guess != null && guess.certain() && guess.client().plainProxyOnly()
         ? guess.client().name()
             + " has no setting for such a proxy, so it needs a plain port: set proxy.tls: false"
         : "give it the proxy as https://, or if it cannot do that, set proxy.tls: false";
   }
 
-  private String untrusted() {
-    boolean corporate = "corporate".equals(attempt.detail(Detail.CA));
-    String ca = corporate ? "the corporate CA (${corporateCa.file})" : "the lab's CA (${ca.file})";
-    String trust = evidence.settings().get("trust");
-    if ("none".equals(trust) || (corporate && "public".equals(trust))) {
-      return "the workload was not given " + ca + "; set run.trust: all";
-    }
-    if ("system".equals(trust)) {
-      return notFromSystemBundle(ca);
-    }
-    String how =
-        Objects.requireNonNullElse(
-            known(trust == null ? Client::trust : Client::ownRoots),
-            "add it to the roots that it uses");
-    return trust == null
-        ? "the client must trust " + ca + "; " + how
-        : "the workload was given " + ca + ", so the client has roots of its own; " + how;
-  }
-
-  private String notFromSystemBundle(String ca) {
-    if (new WorkloadProxySettings(evidence.settings(), null).isOwnJvm()) {
-      return "run.trust: system gives this JVM no CA, as a JVM does not read the system's bundle; make the program load "
-          + ca
-          + " into its trust store";
-    }
-    return ca
-        + " was in the system's bundle alone, and the client did not take it from there; "
-        + Objects.requireNonNullElse(
-            known(client -> client.systemRoots() ? client.ownRoots() : client.trust()),
-            "make it load that bundle, or add the CA to the roots that it uses");
-  }
-
   private String denied() {
     String rule = Objects.requireNonNullElse(attempt.detail(Detail.RULE), "");
     if (rule.contains("connectPorts")) {
-      return "CONNECT to port %d is not allowed; %sadd %d to proxy.connectPorts"
+      OtherProtocol other = OtherProtocol.of(attempt);
+      return "%sCONNECT to port %d is not allowed; %s, or add %d to proxy.connectPorts"
           .formatted(
+              other == null ? "" : other.identify(attempt) + ", and ",
               attempt.port(),
-              attempt.port() == 80 ? "send plain HTTP to the proxy without a tunnel, or " : "",
+              attempt.port() == 80
+                  ? "send plain HTTP to the proxy without a tunnel"
+                  : "reach the service on port "
+                      + Permits.some(scenario.proxy().connectPorts(), false),
               attempt.port());
     }
-    String address = attempt.detail(Detail.ADDRESS);
-    if (rule.startsWith("proxy.allow") && address != null) {
-      return "the client asked the proxy for the address "
-          + address
-          + ", which the allow list lacks; make it send the host's name";
-    }
     if (rule.startsWith("proxy.allow")) {
-      return "the proxy's allow list lacks it; add \"" + attempt.host() + "\" to proxy.allow";
+      return notAllowed(new Endpoint(String.valueOf(attempt.host()), attempt.port()));
     }
     return rule.startsWith("proxy.deny")
-        ? "it is refused by " + rule + "; remove that entry, or stop fetching from the host"
+        ? "it is refused by " + rule + "; stop fetching from the host, or remove that entry"
         : because("");
   }
 
-  private String fault() {
+  private String notAllowed(Endpoint target) {
+    String address = attempt.detail(Detail.ADDRESS);
+    if (address != null && !address.equals(target.host())) {
+      return "the client resolved %s itself, and asked the proxy for its address, %s; make it send the host's name"
+          .formatted(target.host(), address);
+    }
+    if (address != null || Destination.isSynthetic(target.host())) {
+      return "the client asked the proxy for an address, which the allow list lacks; make it send the host's name";
+    }
+    if (Permits.isProxyHost(scenario, target)) {
+      return "the client asked the proxy for the proxy itself, so it has been given the proxy twice; take one setting away";
+    }
+    String regional = Permits.regionalName(scenario, scenario.proxy().allow(), target);
+    if (regional != null) {
+      return "the proxy allows only the regional name; make the program use " + regional;
+    }
+    boolean otherPort =
+        scenario.proxy().allow().stream().anyMatch(each -> each.matchesHost(target.host()));
+    return "the proxy's allow list lacks %s; do without it, or if the site will allow it, add \"%s\" to proxy.allow"
+        .formatted(otherPort ? "this port" : "it", otherPort ? target : target.host());
+  }
 
+  private String fault() {
     String fault = attempt.detail(Detail.FAULT);
     if (IDLE_CUT.equals(fault)) {
       return cut(Entry.Ending.IDLE);
+    }
+    if ("respond".equals(fault)
+        && attempt.status() < 500
+        && !Set.of(408, 429).contains(attempt.status())) {
+      return attempt.status() < 400
+          ? "the scenario's fault gave the client a page of its own in place of the file, with status %d, as a block page does;"
+                  .formatted(attempt.status())
+              + " make the client check what it got, by its type or checksum, and fail"
+          : "the scenario's fault refused it with status %d, as a site's filter does, and a retry will not help;"
+                  .formatted(attempt.status())
+              + " make the client report the refusal, and have the site allow the host";
     }
     return fault == null
         ? because("")
@@ -237,6 +275,6 @@ final class FailureRemedy {
   private @Nullable String known(Function<Client, @Nullable String> advice) {
     Clients.Guess guess = Clients.behind(attempt, evidence);
     String text = guess == null ? null : advice.apply(guess.client());
-    return guess == null || text == null ? null : "with " + guess.client().name() + ", " + text;
+    return guess == null || text == null ? null : guess.advise(text);
   }
 }

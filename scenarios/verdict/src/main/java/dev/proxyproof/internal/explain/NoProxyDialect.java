@@ -20,6 +20,9 @@ record NoProxyDialect(Collection<NoProxyForm> forms) {
   static final NoProxyDialect INTENDED =
       new NoProxyDialect(EnumSet.complementOf(EnumSet.of(NoProxyForm.FALSE_SUFFIX)));
 
+  /** What any client may make of it. */
+  static final NoProxyDialect LOOSEST = new NoProxyDialect(EnumSet.allOf(NoProxyForm.class));
+
   /** The first entry that exempts the target, as it was written; null when none does. */
   @Nullable String covering(String list, Endpoint target) {
     if (list.strip().equals("*")) {
@@ -51,6 +54,10 @@ record NoProxyDialect(Collection<NoProxyForm> forms) {
   private boolean covers(String entry, Endpoint target) {
     if (entry.equals("*")) {
       return obeys(NoProxyForm.ALL_IN_LIST);
+    }
+    if (entry.endsWith("*")) {
+      return obeys(NoProxyForm.TRAILING_STAR)
+          && target.host().startsWith(entry.substring(0, entry.length() - 1));
     }
     if (entry.contains("/")) {
       return obeys(NoProxyForm.CIDR) && inRange(entry, target.host());

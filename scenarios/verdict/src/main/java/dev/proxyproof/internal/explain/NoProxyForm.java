@@ -19,6 +19,8 @@ public enum NoProxyForm {
   /** {@code *} among other entries. */
   ALL_IN_LIST,
   CIDR,
+  /** {@code 10.*} covers whatever starts with {@code 10.}. */
+  TRAILING_STAR,
   /** {@code example.com:8080}, for a URL that spells that port. */
   PORT,
   /** {@code example.com:80}, for a URL that leaves it out. */

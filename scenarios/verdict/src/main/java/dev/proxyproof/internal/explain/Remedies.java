@@ -10,14 +10,13 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.journal.Route;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The remedy for each kind of finding. With no evidence for a cause, it says what was seen. */
 public final class Remedies {
-  private static final int MAX_NAMED = 5;
-
   private final Scenario scenario;
   private final Evidence evidence;
 
@@ -104,6 +103,13 @@ public final class Remedies {
 
   /** The ending is null unless the exchange was cut short. */
   public String failure(Attempt attempt, Entry.@Nullable Ending cut) {
+    Referral challenge = Referral.in(attempt);
+    if (challenge != null
+        && challenge.isChallenge()
+        && evidence.of(challenge.to().host()).last == null) {
+      return challenge.describe()
+          + ", and nothing was fetched from there; make the client get the token, and repeat its request";
+    }
     return redirect(attempt) + new FailureRemedy(scenario, evidence, attempt).remedy(cut);
   }
 
@@ -138,9 +144,13 @@ public final class Remedies {
       return nothingSeen();
     }
     List<String> matching = hosts.stream().filter(rule.host()::matchesHost).toList();
+    String unseen = matching.isEmpty() ? unseenProxy() : null;
+    if (unseen != null) {
+      return unseen;
+    }
     if (matching.isEmpty()) {
       return "the workload asked only for "
-          + some(hosts)
+          + Permits.some(hosts, evidence.isFull())
           + "; check the rule's host, and how far the workload got";
     }
     if (!rule.host().isExact() && matching.stream().allMatch(Hosts::isMetadata)) {
@@ -165,6 +175,10 @@ public final class Remedies {
     if (withoutTarget != null) {
       return "a client reached the proxy, and named no target: " + failure(withoutTarget);
     }
+    String unseen = unseenProxy();
+    if (unseen != null) {
+      return unseen;
+    }
     return evidence.localLookups().stream()
         .findFirst()
         .map(
@@ -179,65 +193,72 @@ public final class Remedies {
   }
 
   public String localDns(Entry.Dns lookup) {
-    Evidence.Facts facts = evidence.of(lookup.host());
-    String ofSocks = SocksRemedy.localDns(facts.proxied);
-    if (ofSocks != null) {
-      return ofSocks;
+    return referral(lookup.host(), 0, lookup.seq())
+        + LookupRemedy.remedy(scenario, evidence, lookup);
+  }
+
+  /** For a handshake that failed inside a forwarded tunnel, with the lab's account of it. */
+  public String forwardedHandshake(String reason) {
+    if (reason.startsWith("the server")) {
+      return reason + "; see in that server's log what it refused";
     }
-    Clients.Guess guess =
-        facts.proxied == null ? Clients.ofRun(evidence) : Clients.behind(facts.proxied, evidence);
-    String how =
-        guess == null
-            ? Clients.lookupHints(evidence)
-            : guess.client().dns() == null ? "" : ": " + guess.client().dns();
-    if (facts.proxied != null) {
-      return "the proxy resolves names, and a client behind one often cannot; drop the look-up"
-          + how
-          + (lookup.refused()
-              ? ". If a second client was about to go direct, network.dns: all shows it"
-              : "");
+    return reason
+        + (reason.endsWith("certificate_expired")
+            ? "; check the dates of the real server's certificate, and the client's clock"
+            : "; check that the client trusts the real server's certificate"
+                + (reason.endsWith("unknown_ca") ? "" : ", and that its clock is right"));
+  }
+
+  /** A remedy with the proxy's real address, as far as the journal has it, for its placeholders. */
+  public String filledIn(String remedy) {
+    if (!remedy.contains("${proxy.")) {
+      return remedy;
     }
-    WorkloadProxySettings given =
-        new WorkloadProxySettings(evidence.settings(), guess == null ? null : guess.client());
-    String entry = given.exempting(new Endpoint(lookup.host(), 443));
-    if (entry != null) {
-      return "\"%s\" in %s sends it direct; remove that, or add \"%s\" to network.reachable"
-          .formatted(entry, given.listSetting(), lookup.host());
-    }
-    if (guess != null && !guess.client().readsSettings() && how.isEmpty()) {
-      return guess.client().direct();
-    }
-    // A look-up has no scheme, so the variables are to blame only if they serve neither.
-    String unread = given.unreadVariables(true);
-    if (unread != null && given.unreadVariables(false) != null) {
-      return unread;
-    }
-    return given.isKnown() && !given.hasProxy(true) && !given.hasProxy(false)
-        ? "the workload was given no proxy settings that it reads; set run.proxyEnv: true"
-        : "only the proxy resolves outside names here; hand it the name unresolved"
-            + how
-            + given.whatIsLacking()
-            + ". Where clients can resolve them, set network.dns: all";
+    // The lab's own JVM reaches the proxy at another address than its children do.
+    boolean ownJvm =
+        evidence.settings().containsKey(JvmProperties.NON_PROXY_HOSTS)
+            && !evidence.settings().containsKey("command");
+    String url = ownJvm ? null : evidence.proxyUrl();
+    String[] parts = url == null ? new String[0] : url.split("://", 2);
+    Endpoint proxy = parts.length == 2 ? Endpoint.parse(parts[1], 0) : null;
+    String login = scenario.proxy().auth() == null ? "" : "USER:PASSWORD@";
+    return remedy
+        .replace(
+            "${proxy.url}",
+            proxy == null ? "http://" + login + "HOST:PORT" : parts[0] + "://" + login + proxy)
+        .replace("${proxy.socksUrl}", "socks5h://" + login + socksAddress(proxy))
+        .replace("${proxy.host}", proxy == null ? "HOST" : proxy.host())
+        .replace("${proxy.port}", proxy == null ? "PORT" : Integer.toString(proxy.port()));
+  }
+
+  /** Outside a sandbox, the journal does not have the port of a second proxy. */
+  private String socksAddress(@Nullable Endpoint proxy) {
+    return proxy != null && proxy.host().equals(scenario.proxy().host())
+        ? proxy.host() + ":" + scenario.proxy().socksPort()
+        : "HOST:PORT";
   }
 
   private String redirect(Attempt attempt) {
-    Attempt from = evidence.of(attempt.host()).redirectedFrom;
-    return from == null || from.seq() > attempt.seq()
-        ? ""
-        : "a redirect from " + from.host() + " led to this second host; ";
+    return attempt.host() == null ? "" : referral(attempt.host(), attempt.port(), attempt.seq());
+  }
+
+  private String referral(String host, int port, long seq) {
+    Referral referral = evidence.referralTo(host, port, seq);
+    return referral == null ? "" : referral.describe() + "; ";
+  }
+
+  /** The remedy where the workload's proxy is one that the lab never hears of; otherwise null. */
+  private @Nullable String unseenProxy() {
+    return !scenario.proxy().enabled()
+        ? null
+        : NamedProxy.remedy(
+            NamedProxy.others(
+                WorkloadProxySettings.of(evidence, null, null, null, Route.DIRECT), evidence),
+            named -> named.isLoopback() || named.isMalformed(),
+            "which does not lead to this network's proxy");
   }
 
   private static boolean hidesPath(Attempt attempt, @Nullable Rule rule) {
     return rule != null && rule.path() != null && attempt.path() == null;
-  }
-
-  private String some(List<String> hosts) {
-    String named = String.join(", ", hosts.subList(0, Math.min(hosts.size(), MAX_NAMED)));
-    return hosts.size() > MAX_NAMED
-        ? named
-            + (evidence.isFull() ? " and at least " : " and ")
-            + (hosts.size() - MAX_NAMED)
-            + " more"
-        : named;
   }
 }

@@ -3,6 +3,7 @@ package dev.proxyproof.internal.fetches;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
@@ -134,7 +135,10 @@ public record Fetch(
         + scheme
         + "://"
         + (attempt.port() == 0 ? host : new Endpoint(host, attempt.port()).authority(scheme))
-        + Objects.requireNonNullElse(attempt.path(), "");
+        + Objects.requireNonNullElse(attempt.path(), "")
+        + (attempt.detail(Detail.OPERATION) == null
+            ? ""
+            : " (" + attempt.detail(Detail.OPERATION) + ")");
   }
 
   /** What came of it, such as {@code 200}, {@code 403 denied} or {@code 200, truncated}. */

@@ -49,10 +49,10 @@ public final class LiveAttempts implements Consumer<Entry>, AutoCloseable {
     Fetch fetch = Fetch.of(attempt);
     RuleMatcher.Ruling ruling = matcher.judge(attempt);
     FindingCode violation = ruling == null ? null : ruling.violation();
-    Verdict.Row row = new Verdict.Row(attempt.route(), fetch.what(), fetch.result(), violation, 1);
+    Verdict.Row row = Verdict.Row.of(fetch, violation, 1);
     long count = counts.merge(row, 1L, Long::sum);
     if (Math.log10((double) count) % 1 == 0) {
-      waiting.add(new Verdict.Row(row.route(), row.fetch(), row.result(), violation, count));
+      waiting.add(Verdict.Row.of(fetch, violation, count));
     }
   }
 

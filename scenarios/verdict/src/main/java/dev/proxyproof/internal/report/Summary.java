@@ -23,11 +23,11 @@ final class Summary {
       text.append(Finding.text(findings.stream().limit(MAX_FINDINGS).toList()).indent(4));
       text.append(more(findings.size() - MAX_FINDINGS, "findings")).append('\n');
     }
-    List<Verdict.Row> rows = Terminal.shown(verdict.traffic(), MAX_ROWS);
+    List<Verdict.Row> rows = FetchRows.shown(verdict.traffic(), MAX_ROWS);
     if (!rows.isEmpty()) {
       text.append("| Route | Fetch | Result | Attempts | Finding |\n|---|---|---|--:|---|\n");
       rows.forEach(row -> text.append(row(row)));
-      long hidden = Terminal.attempts(verdict.traffic()) - Terminal.attempts(rows);
+      long hidden = FetchRows.attempts(verdict.traffic()) - FetchRows.attempts(rows);
       text.append(more(hidden + verdict.unlisted(), "attempts")).append('\n');
     }
     if (!verdict.blindSpots().isEmpty()) {

@@ -12,22 +12,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Prints verdicts for people. Whatever came from the workload is made harmless first. */
 public final class Terminal {
   private static final int MAX_ROWS = 40;
+  private static final int MAX_ROUTINE_ROWS = 12;
+  private static final int MAX_REMEMBERED = 5000;
   private static final int MAX_FINDINGS = 25;
-
-  /** Further notes with one code get one line together. */
-  private static final int MAX_ALIKE = 3;
 
   private static final int FETCH_WIDTH = 76;
   private static final String RED = "1;31";
@@ -38,6 +35,14 @@ public final class Terminal {
   private final PrintStream out;
   private final boolean colour;
   private final boolean showsFetches;
+
+  /** The fetches of the present case that were printed as they happened. */
+  private final Set<List<Object>> printed = ConcurrentHashMap.newKeySet();
+
+  /** How many of those were routine, by host. */
+  private final Map<List<@Nullable Object>, Integer> routine = new ConcurrentHashMap<>();
+
+  private List<String> lastBlindSpots = List.of();
 
   public Terminal(PrintStream out, boolean colour) {
     this(out, colour, true);
@@ -106,41 +111,24 @@ public final class Terminal {
   public void print(Verdict verdict) {
     StringBuilder text = new StringBuilder("\n");
     table(verdict, text);
-    Map<String, List<Finding>> folded = new LinkedHashMap<>();
-    List<Finding> findings = new ArrayList<>();
-    Map<String, Integer> seen = new HashMap<>();
-    for (Finding finding : verdict.findings()) {
-      boolean shown =
-          (finding.isError() && finding.code().isError())
-              || seen.merge(finding.label(), 1, Integer::sum) <= MAX_ALIKE;
-      (shown ? findings : folded.computeIfAbsent(finding.label(), label -> new ArrayList<>()))
-          .add(finding);
-    }
-    for (Finding finding : Finding.abridged(findings.stream().limit(MAX_FINDINGS).toList())) {
-      text.append(paint(finding.isError() ? RED : YELLOW, finding.label()))
-          .append(finding.text().substring(finding.label().length()))
+    List<FindingGroup> groups = FindingGroup.of(verdict.findings());
+    for (FindingGroup group : groups.subList(0, Math.min(groups.size(), MAX_FINDINGS))) {
+      Finding cause = group.cause();
+      text.append(paint(group.hasError() ? RED : YELLOW, cause.label()))
+          .append(cause.text().substring(cause.label().length()))
+          .append(group.furtherLines())
           .append("\n\n");
     }
-    folded.forEach(
-        (label, more) -> {
-          String hosts =
-              more.stream()
-                  .map(Finding::host)
-                  .filter(Objects::nonNull)
-                  .distinct()
-                  .collect(Collectors.joining(", "));
-          text.append(paint(more.get(0).isError() ? RED : YELLOW, label))
-              .append("  " + more.size() + " more: " + Printable.of(hosts, 600) + "\n\n");
-        });
-    if (findings.size() > MAX_FINDINGS) {
-      int more = findings.size() - MAX_FINDINGS;
+    if (groups.size() > MAX_FINDINGS) {
+      int more = groups.stream().skip(MAX_FINDINGS).mapToInt(FindingGroup::size).sum();
       text.append(more).append(" more findings are in the verdict.json that --out writes\n\n");
     }
     text.append(paint(verdict.succeeded() ? GREEN : RED, verdict.word()))
         .append("  ")
         .append(verdict.summary())
         .append('\n');
-    if (!verdict.blindSpots().isEmpty()) {
+    if (!verdict.blindSpots().isEmpty() && !verdict.blindSpots().equals(lastBlindSpots)) {
+      lastBlindSpots = verdict.blindSpots();
       String spots = Printable.of(String.join("; ", verdict.blindSpots()));
       text.append(paint(DIM, "        not visible to this lab: " + spots)).append('\n');
     }
@@ -182,20 +170,28 @@ public final class Terminal {
                 + String.join(", ", failed));
   }
 
-  /** The first finding, and how many follow. */
+  /** The first cause, and how many follow. */
   private static String gist(Verdict verdict) {
     if (verdict.findings().isEmpty()) {
       return "";
     }
-    Finding first = verdict.findings().get(0);
-    int more = verdict.findings().size() - 1;
+    List<FindingGroup> groups = FindingGroup.of(verdict.findings());
+    Finding first = groups.get(0).cause();
+    int more = verdict.findings().size() - 1 - groups.get(0).consequences().size();
     return first.label()
         + (first.host() == null ? "" : " " + Printable.of(first.host(), FETCH_WIDTH))
         + (more == 0 ? "" : ", and " + more + " more");
   }
 
   private void table(Verdict verdict, StringBuilder text) {
-    List<Verdict.Row> rows = shown(verdict.traffic(), MAX_ROWS);
+    List<Verdict.Row> left =
+        FetchRows.folded(
+            verdict.traffic().stream().filter(row -> !printed.contains(identity(row))).toList());
+    printed.clear();
+    routine.clear();
+    long notable = left.stream().filter(row -> !FetchRows.isRoutine(row)).count();
+    List<Verdict.Row> rows =
+        FetchRows.shown(left, (int) Math.min(MAX_ROWS, notable + MAX_ROUTINE_ROWS));
     if (rows.isEmpty() || !showsFetches) {
       return;
     }
@@ -207,28 +203,28 @@ public final class Terminal {
     for (Verdict.Row row : rows) {
       text.append(line(row, width)).append('\n');
     }
-    long hidden = verdict.unlisted() + attempts(verdict.traffic()) - attempts(rows);
+    long hidden = verdict.unlisted() + FetchRows.attempts(left) - FetchRows.attempts(rows);
     text.append(hidden == 0 ? "" : "        and " + hidden + " more attempts\n").append('\n');
   }
 
-  /** At most this many rows, in their order. Violations are the last to be left out. */
-  static List<Verdict.Row> shown(List<Verdict.Row> rows, int most) {
-    Set<Verdict.Row> kept =
-        rows.stream()
-            .sorted(Comparator.comparing(row -> row.violation() == null))
-            .limit(most)
-            .collect(Collectors.toSet());
-    return rows.stream().filter(kept::contains).toList();
-  }
-
-  static long attempts(List<Verdict.Row> rows) {
-    return rows.stream().mapToLong(Verdict.Row::count).sum();
-  }
-
+  /** Routine fetches are printed once, and only the first few: the table sums up the rest. */
   void printLive(Verdict.Row row) {
-    if (showsFetches) {
+    boolean wanted =
+        !FetchRows.isRoutine(row)
+            || (row.count() == 1
+                && routine.size() < MAX_ROUTINE_ROWS
+                && routine.merge(FetchRows.hostOf(row), 1, Integer::sum)
+                    <= FetchRows.allowance(row));
+    if (showsFetches && wanted) {
+      if (printed.size() < MAX_REMEMBERED) {
+        printed.add(identity(row));
+      }
       out.println(paint(DIM, "proxyproof: ") + line(row, 0));
     }
+  }
+
+  private static List<Object> identity(Verdict.Row row) {
+    return List.of(row.route(), row.fetch(), row.result(), row.violation() != null);
   }
 
   private String line(Verdict.Row row, int width) {

@@ -257,6 +257,7 @@ public final class Evaluator implements Consumer<Entry> {
         all.direct(),
         all.worked(),
         Math.max(0, all.proxied() + all.direct() - all.worked() - logins.answered()),
+        scenario.proxy().enabled(),
         runs.capturing(),
         runs.placements(),
         runs.blindSpots(),
@@ -266,7 +267,7 @@ public final class Evaluator implements Consumer<Entry> {
   private List<Finding> findings(FetchTotals all, boolean finished) {
     Remedies remedies = new Remedies(scenario, evidence);
     RouteFindings routes =
-        new RouteFindings(rules, scenario.known(), matcher, scope, all, logins, evidence, remedies);
+        new RouteFindings(rules, scenario, matcher, scope, all, logins, evidence, remedies);
     List<Finding> findings = routes.list();
     for (Finding finding : runs.findings(finished)) {
       findings.add(
@@ -292,8 +293,8 @@ public final class Evaluator implements Consumer<Entry> {
       // No run began, which the other findings explain and fail.
       findings.removeIf(finding -> finding.code() == FindingCode.NOT_SEEN);
     }
+    findings.replaceAll(finding -> finding.withRemedy(remedies.filledIn(finding.remedy())));
     findings.sort(Comparator.comparing(Finding::code));
-
     return findings;
   }
 }

@@ -55,6 +55,7 @@ final class FetchTotals {
       @Nullable String host,
       int port,
       @Nullable String path,
+      @Nullable String operation,
       String result,
       @Nullable FindingCode violation) {
     static RowKey of(Fetch fetch, @Nullable FindingCode violation) {
@@ -68,6 +69,7 @@ final class FetchTotals {
           it.host(),
           it.port(),
           it.path(),
+          it.detail(Detail.OPERATION),
           fetch.result(),
           violation);
     }
@@ -132,7 +134,8 @@ final class FetchTotals {
 
   void add(Fetch fetch) {
     Attempt attempt = fetch.attempt();
-    RuleMatcher.Ruling ruling = matcher.judge(attempt);
+    List<RuleMatcher.Ruling> rulings = matcher.rulings(attempt);
+    RuleMatcher.Ruling ruling = rulings.isEmpty() ? null : rulings.get(0);
     if (ruling != null || attempt.route() == Route.PROXY) {
       list(fetch, ruling == null ? null : ruling.violation());
     }
@@ -169,18 +172,17 @@ final class FetchTotals {
       direct += attempt.count();
     }
     worked += fetch.worked() ? 1 : 0;
+    failed.answered(attempt);
     String host = ruling.host();
     if (ruling.violation() != null) {
       if (attempt.host() != null && !attempt.host().equals(host)) {
         matcher.candidates(attempt, attempt.host()).forEach(violated::set);
       }
-      matcher.violations(attempt, ruling).forEach(each -> countViolation(fetch, each));
+      rulings.forEach(each -> countViolation(fetch, each));
     } else {
       noteOutcome(fetch, ruling);
     }
-    if (host != null) {
-      credit(fetch, ruling, host);
-    }
+    credit(fetch, ruling);
   }
 
   private void countViolation(Fetch fetch, RuleMatcher.Ruling ruling) {
@@ -210,7 +212,6 @@ final class FetchTotals {
   /** Keeps whatever went wrong with a fetch whose route was right. */
   private void noteOutcome(Fetch fetch, RuleMatcher.Ruling ruling) {
     Attempt attempt = fetch.attempt();
-    failed.answered(attempt);
     boolean asked = matcher.isAskedFor(fetch, ruling);
     boolean proxyWanted = matcher.isNamed(ruling) && ruling.expected() == Rule.Via.PROXY;
     if (attempt.route() == Route.PROXY
@@ -241,8 +242,8 @@ final class FetchTotals {
     }
   }
 
-  private void credit(Fetch fetch, RuleMatcher.Ruling ruling, String host) {
-    for (int candidate : matcher.candidates(fetch.attempt(), host)) {
+  private void credit(Fetch fetch, RuleMatcher.Ruling ruling) {
+    for (int candidate : ruling.candidates()) {
       for (int i : matcher.alikeFrom(candidate)) {
         // Without a path, each rule that is alike is a candidate of its own.
         boolean repeated =
@@ -314,13 +315,11 @@ final class FetchTotals {
   List<Verdict.Row> rows() {
     return rows.entrySet().stream()
         .sorted(Comparator.comparingLong(row -> row.getValue().firstSeq()))
-        .map(row -> row(row.getKey(), row.getValue()))
+        .map(
+            row ->
+                Verdict.Row.of(
+                    row.getValue().first(), row.getKey().violation(), row.getValue().count()))
         .toList();
-  }
-
-  private static Verdict.Row row(RowKey key, Repeats repeats) {
-    return new Verdict.Row(
-        key.route(), repeats.first().what(), key.result(), key.violation(), repeats.count());
   }
 
   @Nullable Fetch lastFailure() {

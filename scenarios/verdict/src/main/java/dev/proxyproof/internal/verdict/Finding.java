@@ -4,8 +4,8 @@ import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param entries the {@code seq} of its first entries, at most {@value #MAX_ENTRIES}
  * @param count how many entries it stands for
  * @param rule its rule's index in {@code expect}, or {@value #NO_RULE}
+ * @param dueTo the {@code seq} of an entry whose finding, if it has one, is the cause of this; or 0
  */
 public record Finding(
     FindingCode code,
@@ -38,7 +39,8 @@ public record Finding(
     String remedy,
     List<Long> entries,
     long count,
-    int rule) {
+    int rule,
+    long dueTo) {
   public static final int MAX_ENTRIES = 100;
   public static final int NO_RULE = -1;
 
@@ -55,6 +57,26 @@ public record Finding(
     REMARK,
     /** The scenario's baseline lists it. */
     KNOWN
+  }
+
+  /** One that follows from no other. */
+  Finding(
+      FindingCode code,
+      Severity severity,
+      @Nullable String host,
+      int port,
+      @Nullable String protocol,
+      String message,
+      @Nullable String expected,
+      @Nullable String from,
+      List<String> clients,
+      String remedy,
+      List<Long> entries,
+      long count,
+      int rule) {
+    this(
+        code, severity, host, port, protocol, message, expected, from, clients, remedy, entries,
+        count, rule, 0);
   }
 
   /** With its code's own severity, and no port. */
@@ -104,21 +126,37 @@ public record Finding(
   }
 
   Finding as(Severity next) {
-    return new Finding(
-        code, next, host, port, protocol, message, expected, from, clients, remedy, entries, count,
-        rule);
+    return with(next, remedy, rule, dueTo);
   }
 
   Finding withRemedy(String next) {
-    return new Finding(
-        code, severity, host, port, protocol, message, expected, from, clients, next, entries,
-        count, rule);
+    return with(severity, next, rule, dueTo);
   }
 
   Finding withRule(int next) {
+    return with(severity, remedy, next, dueTo);
+  }
+
+  Finding dueTo(@Nullable Entry cause) {
+    return with(severity, remedy, rule, cause == null ? 0 : cause.seq());
+  }
+
+  private Finding with(Severity newSeverity, String newRemedy, int newRule, long newDueTo) {
     return new Finding(
-        code, severity, host, port, protocol, message, expected, from, clients, remedy, entries,
-        count, next);
+        code,
+        newSeverity,
+        host,
+        port,
+        protocol,
+        message,
+        expected,
+        from,
+        clients,
+        newRemedy,
+        entries,
+        count,
+        newRule,
+        newDueTo);
   }
 
   /** A finding about the run as a whole. */
@@ -158,19 +196,8 @@ public record Finding(
     return String.join("\n\n", findings.stream().map(finding -> finding.text()).toList());
   }
 
-  /** The same findings, where a note that has the remedy of the one before it points there. */
-  public static List<Finding> abridged(List<Finding> findings) {
-    List<Finding> result = new ArrayList<>(findings);
-    for (int i = 1; i < findings.size(); i++) {
-      Finding it = findings.get(i);
-      if (!it.isError() && it.remedy.equals(findings.get(i - 1).remedy)) {
-        result.set(i, it.withRemedy("as above"));
-      }
-    }
-    return result;
-  }
-
-  private static String line(String name, @Nullable String value) {
+  /** One of the lines under a finding's first, after a line break; empty without a value. */
+  public static String line(String name, @Nullable String value) {
     return value == null || value.isEmpty()
         ? ""
         : "\n        " + name + " ".repeat(10 - name.length()) + Printable.of(value);

@@ -17,9 +17,18 @@ import java.util.List;
 record OtherHost(String host, boolean mayExcuse) {
 
   static List<OtherHost> of(Attempt attempt) {
-    List<OtherHost> others = new ArrayList<>(0);
     String address = attempt.detail(Detail.ADDRESS);
-    if (address != null && attempt.route() == Route.DIRECT && !Destination.isSynthetic(address)) {
+    boolean ownAddress =
+        attempt.route() == Route.DIRECT && address != null && !Destination.isSynthetic(address);
+    // Nearly every attempt has no other host.
+    if (!ownAddress
+        && attempt.detail(Detail.HOST_HEADER) == null
+        && attempt.detail(Detail.SNI) == null
+        && attempt.detail(Detail.ALIASES) == null) {
+      return List.of();
+    }
+    List<OtherHost> others = new ArrayList<>();
+    if (address != null && ownAddress) {
       others.add(new OtherHost(address, true));
     }
     List<String> written = new ArrayList<>(0);

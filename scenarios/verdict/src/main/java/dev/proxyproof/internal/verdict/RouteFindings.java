@@ -10,8 +10,8 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
-import dev.proxyproof.internal.scenario.KnownFinding;
 import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the totals into words. */
 final class RouteFindings {
   private final List<Rule> rules;
-  private final List<KnownFinding> known;
+  private final Scenario scenario;
   private final Scope scope;
   private final FetchTotals totals;
   private final Evidence evidence;
@@ -35,7 +35,7 @@ final class RouteFindings {
 
   RouteFindings(
       List<Rule> rules,
-      List<KnownFinding> known,
+      Scenario scenario,
       RuleMatcher matcher,
       Scope scope,
       FetchTotals totals,
@@ -43,7 +43,7 @@ final class RouteFindings {
       Evidence evidence,
       Remedies remedies) {
     this.rules = rules;
-    this.known = known;
+    this.scenario = scenario;
     this.matcher = matcher;
     this.logins = logins;
     this.scope = scope;
@@ -54,7 +54,7 @@ final class RouteFindings {
 
   List<Finding> list() {
     List<Finding> findings = new ArrayList<>(topics().toList());
-    boolean failing = findings.stream().anyMatch(finding -> Severities.fails(known, finding));
+    boolean failing = findings.stream().anyMatch(this::fails);
     Set<Integer> broken = findings.stream().map(Finding::rule).collect(Collectors.toSet());
     for (int i = 0; i < rules.size(); i++) {
       // A known violation stands in for the fetch only where it is about the rule's one host.
@@ -72,20 +72,26 @@ final class RouteFindings {
     if (totals.proxied() + totals.direct() == 0
         && rules.stream().noneMatch(rule -> rule.required() || RuleMatcher.forbidsAll(rule))) {
       String message = "the workload made no attempt at all, so nothing was proved";
-      findings.add(Finding.ofRun(FindingCode.NOT_SEEN, message, remedies.nothingSeen(), List.of()));
+      findings.add(
+          Finding.ofRun(FindingCode.NOT_SEEN, message, remedies.nothingSeen(), List.of())
+              .dueTo(evidence.deadEnd(host -> true)));
     }
     evidence.localLookups().forEach(lookup -> findings.add(localDns(lookup)));
     logins.unanswered().forEach(group -> findings.add(unansweredChallenge(group)));
     totals.failed().redirects().forEach(group -> findings.add(redirect(group)));
     Set<Long> reported =
         findings.stream()
-            .filter(finding -> Severities.fails(known, finding))
+            .filter(this::fails)
             .flatMap(error -> error.entries().stream())
             .collect(Collectors.toSet());
     totals.failed().failures().stream()
         .filter(group -> !reported.containsAll(group.entries()))
         .forEach(group -> findings.add(failure(group)));
     return findings;
+  }
+
+  private boolean fails(Finding finding) {
+    return Severities.marked(scenario.known(), finding).isError();
   }
 
   private Stream<Finding> topics() {
@@ -117,25 +123,53 @@ final class RouteFindings {
 
   private Finding failure(FetchGroup group) {
     Fetch last = group.last();
-    return Finding.note(
-        FindingCode.FETCH_FAILED,
-        group,
-        Printable.of(last.what(), 200) + " ended as " + last.result() + ", and no retry succeeded",
-        remedies.failure(last.attempt(), last.cut()));
+    return linked(
+        last,
+        Finding.note(
+            FindingCode.FETCH_FAILED,
+            group,
+            Printable.of(last.what(), 200)
+                + " ended as "
+                + last.result()
+                + ", and no retry succeeded",
+            remedies.failure(last.attempt(), last.cut())));
+  }
+
+  /** Where a fetch's answer pointed to something that failed, that is the cause. */
+  private Finding linked(Fetch fetch, Finding finding) {
+    Entry next = evidence.failureAfter(fetch.attempt());
+    if (next instanceof Entry.Dns lookup) {
+      return finding.withRemedy(remedies.localDns(lookup)).dueTo(lookup);
+    }
+    if (!(next instanceof Attempt failed)) {
+      return finding.code() == FindingCode.NOT_COMPLETED ? finding.dueTo(fetch.attempt()) : finding;
+    }
+    RuleMatcher.Ruling ruling = matcher.judge(failed);
+    String remedy =
+        ruling == null || ruling.violation() == null
+            ? remedies.failure(failed)
+            : remedy(ruling.violation(), Fetch.of(failed), rule(ruling.rule()));
+    return finding.withRemedy(remedy).dueTo(failed);
+  }
+
+  private @Nullable Rule rule(int index) {
+    return index == Finding.NO_RULE ? null : rules.get(index);
   }
 
   private Finding redirect(FetchGroup group) {
     Fetch last = group.last();
     String location = last.attempt().detail(Detail.LOCATION);
-    return Finding.note(
-        FindingCode.REDIRECT_NOT_FOLLOWED,
-        group,
-        Printable.of(last.what(), 200)
-            + " got only a redirect"
-            + (location == null ? "" : " to " + Printable.of(location, 200))
-            + ", and nothing was fetched from there",
-        "let the client follow it, and see that it can reach the target; if the redirect is the point, ask for it with status: "
-            + last.attempt().status());
+    return linked(
+        last,
+        Finding.note(
+            FindingCode.REDIRECT_NOT_FOLLOWED,
+            group,
+            Printable.of(last.what(), 200)
+                + " got only a redirect"
+                + (location == null ? "" : " to " + Printable.of(location, 200))
+                + ", and nothing was fetched from there",
+            "let the client follow it, and see that it can reach the target; if the redirect is the point, ask for it with status: "
+                + last.attempt().status()));
   }
 
   private Finding otherMethod(int rule, FetchGroup group) {
@@ -153,7 +187,7 @@ final class RouteFindings {
   private Finding about(FetchTotals.Topic topic, FetchGroup group) {
     Fetch fetch = group.first();
     Attempt attempt = fetch.attempt();
-    Rule rule = topic.rule() == Finding.NO_RULE ? null : rules.get(topic.rule());
+    Rule rule = rule(topic.rule());
     String subject =
         topic.target().isEmpty()
             ? fetch.target() + ", like further hosts,"
@@ -166,24 +200,32 @@ final class RouteFindings {
             ? remedy(topic.code(), fetch, rule)
             : remedy(topic.code(), Fetch.of(attempt.at(topic.host())), rule);
     return new Finding(
-        topic.code(),
-        error
-            ? Finding.Severity.ERROR
-            : topic.asked() ? Finding.Severity.REMARK : Finding.Severity.OPEN,
-        topic.host(),
-        attempt.port(),
-        topic.protocol(),
-        (topic.code() == FindingCode.UNREADABLE_REQUEST ? "the proxy" : subject)
-            + " "
-            + happened(topic.code(), fetch)
-            + group.times(),
-        topic.expected() == Rule.Via.ANY ? null : topic.expected().phrase(),
-        group.senders().from(),
-        group.senders().addresses(),
-        scope.otherClientHint(attempt) + remedy,
-        group.entries(),
-        group.count(),
-        topic.rule());
+            topic.code(),
+            error
+                ? Finding.Severity.ERROR
+                : topic.asked() ? Finding.Severity.REMARK : Finding.Severity.OPEN,
+            topic.host(),
+            attempt.port(),
+            topic.protocol(),
+            (topic.code() == FindingCode.UNREADABLE_REQUEST ? "the proxy" : subject)
+                + " "
+                + happened(topic.code(), fetch)
+                + group.times(),
+            expected(topic.expected()),
+            group.senders().from(),
+            group.senders().addresses(),
+            scope.otherClientHint(attempt) + remedy,
+            group.entries(),
+            group.count(),
+            topic.rule())
+        .dueTo(error ? null : evidence.lookupBehind(attempt));
+  }
+
+  private @Nullable String expected(Rule.Via route) {
+    if (route == Rule.Via.PROXY && !scenario.proxy().enabled()) {
+      return "no contact, unless a rule permits it";
+    }
+    return route == Rule.Via.ANY ? null : route.phrase();
   }
 
   private static String happened(FindingCode code, Fetch fetch) {
@@ -228,8 +270,7 @@ final class RouteFindings {
       case TLS_FAILED ->
           fetch.handshakeFailure() == null
               ? remedies.failure(attempt)
-              : fetch.handshakeFailure()
-                  + "; check that the client trusts the real server's certificate";
+              : remedies.forwardedHandshake(fetch.handshakeFailure());
       case PROXIED_PRIVATE ->
           "put it on the client's no-proxy list and in network.reachable, and allow it with a direct rule; if your proxy does reach it, say so with {host: \""
               + attempt.host()
@@ -254,39 +295,42 @@ final class RouteFindings {
       String host = rule.host().isExact() ? rule.host().host() : rule.host().toString();
       String message = rule.subject() + " was never fetched";
       return new Finding(
-          FindingCode.NOT_SEEN,
-          host,
-          message,
-          rule.demand(),
-          Senders.NONE,
-          remedies.notSeen(rule),
-          List.of(),
-          0,
-          index);
+              FindingCode.NOT_SEEN,
+              host,
+              message,
+              rule.demand(),
+              Senders.NONE,
+              remedies.notSeen(rule),
+              List.of(),
+              0,
+              index)
+          .dueTo(evidence.deadEnd(rule.host()::matchesHost));
     }
     Fetch last = misses.last();
-    return new Finding(
-        FindingCode.NOT_COMPLETED,
-        Finding.Severity.ERROR,
-        last.attempt().host(),
-        last.attempt().port(),
-        null,
-        "%s was tried, but not completed: %s %s %s%s"
-            .formatted(
-                rule.subject(),
-                Printable.of(last.what(), 200),
-                last.sending() ? "has" : "ended as",
-                last.result(),
-                misses.times()),
-        rule.demand(),
-        misses.senders().from(),
-        misses.senders().addresses(),
-        last.sending()
-            ? "wait for the response to end before asking for the verdict"
-            : remedies.notCompleted(rule, last.attempt(), last.cut()),
-        misses.entries(),
-        misses.count(),
-        index);
+    return linked(
+        last,
+        new Finding(
+            FindingCode.NOT_COMPLETED,
+            Finding.Severity.ERROR,
+            last.attempt().host(),
+            last.attempt().port(),
+            null,
+            "%s was tried, but not completed: %s %s %s%s"
+                .formatted(
+                    rule.subject(),
+                    Printable.of(last.what(), 200),
+                    last.sending() ? "has" : "ended as",
+                    last.result(),
+                    misses.times()),
+            rule.demand(),
+            misses.senders().from(),
+            misses.senders().addresses(),
+            last.sending()
+                ? "wait for the response to end before asking for the verdict"
+                : remedies.notCompleted(rule, last.attempt(), last.cut()),
+            misses.entries(),
+            misses.count(),
+            index));
   }
 
   /** A failed workload's finding, with the last fetch that failed it where there was one. */
@@ -295,14 +339,12 @@ final class RouteFindings {
     if (last == null
         || (last.attempt().outcome() == Outcome.AUTH_REQUIRED
             && logins.isAnswered(last.attempt()))) {
-      return failed;
+      return failed.dueTo(evidence.deadEnd(host -> true));
     }
     RuleMatcher.Ruling ruling = matcher.judge(last.attempt());
     FindingCode violation = ruling == null ? null : ruling.violation();
     if (violation != null
-        && topics()
-            .noneMatch(
-                finding -> finding.code() == violation && Severities.fails(known, finding))) {
+        && topics().noneMatch(finding -> finding.code() == violation && fails(finding))) {
       // The workload lived with a known one before.
       return failed;
     }
@@ -311,11 +353,12 @@ final class RouteFindings {
             ? "fix the " + EnumNames.of(violation) + " first"
             : remedies.failure(last.attempt(), last.cut());
     return Finding.ofRun(
-        failed.code(),
-        "%s; its last failed fetch was %s (%s)"
-            .formatted(failed.message(), Printable.of(last.what(), 200), last.result()),
-        cause.replaceFirst("\\.$", "") + ". Otherwise " + failed.remedy(),
-        failed.entries());
+            failed.code(),
+            "%s; its last failed fetch was %s (%s)"
+                .formatted(failed.message(), Printable.of(last.what(), 200), last.result()),
+            cause.replaceFirst("\\.$", "") + ". Otherwise " + failed.remedy(),
+            failed.entries())
+        .dueTo(last.attempt());
   }
 
   private Finding localDns(Entry.Dns lookup) {

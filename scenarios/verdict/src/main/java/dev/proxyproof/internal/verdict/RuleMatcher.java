@@ -12,9 +12,11 @@ import dev.proxyproof.internal.scenario.RuleIndex;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +33,14 @@ public final class RuleMatcher {
    * @param rule the index of the rule that judged it, or {@link Finding#NO_RULE}
    * @param violation null when its route is permitted
    * @param host the one of the attempt's hosts that it is about
+   * @param candidates the rules that could be the first to match it there
    */
   public record Ruling(
-      int rule, Rule.Via expected, @Nullable FindingCode violation, @Nullable String host) {}
+      int rule,
+      Rule.Via expected,
+      @Nullable FindingCode violation,
+      @Nullable String host,
+      List<Integer> candidates) {}
 
   public RuleMatcher(List<Rule> rules) {
     this.rules = rules;
@@ -44,30 +51,47 @@ public final class RuleMatcher {
    * Null for what no rule judges: loopback traffic, and most visits to the proxy with no target.
    */
   public @Nullable Ruling judge(Attempt attempt) {
+    List<Ruling> rulings = rulings(attempt);
+    return rulings.isEmpty() ? null : rulings.get(0);
+  }
+
+  /**
+   * Each host's violation by one attempt, so that a known one hides no other; or else the one
+   * ruling that permits it. The first is the attempt's own.
+   */
+  List<Ruling> rulings(Attempt attempt) {
     String host = attempt.host();
     if (host == null) {
       return attempt.route() == Route.PROXY
           ? targetless(attempt)
-          : ruling(attempt, null, Finding.NO_RULE, Rule.Via.PROXY);
+          : List.of(ruling(attempt, null, Finding.NO_RULE, Rule.Via.PROXY, List.of()));
     }
     if (attempt.route() == Route.DIRECT && Hosts.isLoopback(host)) {
-      return null;
+      return List.of();
     }
-    Ruling chosen = judgeAs(attempt, host);
-    if (isNamed(chosen) && chosen.violation() != null) {
-      return chosen;
+    Ruling own = judgeAs(attempt, host);
+    List<OtherHost> others = OtherHost.of(attempt);
+    if (others.isEmpty()) {
+      return List.of(own);
+    }
+    Set<Ruling> violations = new LinkedHashSet<>();
+    if (isNamed(own) && own.violation() != null) {
+      violations.add(own);
     }
     // The default rules and those for all hosts have judged it already, under its own host.
-    for (OtherHost other : OtherHost.of(attempt)) {
+    for (OtherHost other : others) {
       Ruling ruling = judgeAs(attempt, other.host());
       if (isNamed(ruling) && ruling.violation() != null) {
-        return ruling;
+        violations.add(ruling);
       }
-      if (isNamed(ruling) && !isNamed(chosen) && other.mayExcuse()) {
-        chosen = ruling;
+      if (isNamed(ruling) && !isNamed(own) && other.mayExcuse()) {
+        own = ruling;
       }
     }
-    return chosen;
+    if (violations.isEmpty() || own.violation() != null) {
+      violations.add(own);
+    }
+    return List.copyOf(violations);
   }
 
   /** Whether the host is the attempt's own, or another that a rule may judge it by. */
@@ -76,36 +100,14 @@ public final class RuleMatcher {
         || OtherHost.of(attempt).stream().anyMatch(other -> other.host().equals(host));
   }
 
-  /** Each host's violation by one attempt, so that a known one hides no other. */
-  List<Ruling> violations(Attempt attempt, Ruling judged) {
-    List<Ruling> all = new ArrayList<>(List.of(judged));
-    String host = attempt.host();
-    if (host == null) {
-      return all;
-    }
-    Ruling own = judgeAs(attempt, host);
-    for (OtherHost other : OtherHost.of(attempt)) {
-      Ruling ruling = judgeAs(attempt, other.host());
-      if (isNamed(ruling) && ruling.violation() != null && !all.contains(ruling)) {
-        all.add(ruling);
-      }
-      if (isNamed(ruling) && !isNamed(own) && other.mayExcuse()) {
-        own = ruling;
-      }
-    }
-    if (own.violation() != null && !all.contains(own)) {
-      all.add(own);
-    }
-    return all;
-  }
-
   /** Whether a rule judged it that is about particular hosts. */
   boolean isNamed(Ruling ruling) {
     return ruling.rule() != Finding.NO_RULE && !rules.get(ruling.rule()).host().isCatchAll();
   }
 
   private Ruling judgeAs(Attempt attempt, String host) {
-    Ruling asSent = choose(attempt, host, candidates(attempt, host));
+    List<Integer> candidates = candidates(attempt, host);
+    Ruling asSent = choose(attempt, host, candidates);
     String path = attempt.path();
     if (path == null || Urls.resolveDots(path).equals(path)) {
       return asSent;
@@ -115,38 +117,40 @@ public final class RuleMatcher {
     Ruling resolved =
         choose(attempt, host, candidates(attempt, host, PathPattern::matchesResolved));
     boolean named = asSent.violation() != null && asSent.rule() != Finding.NO_RULE;
-    return resolved.violation() == null || named ? asSent : resolved;
+    return resolved.violation() == null || named
+        ? asSent
+        : ruling(attempt, host, resolved.rule(), resolved.expected(), candidates);
   }
 
   private Ruling choose(Attempt attempt, String host, List<Integer> candidates) {
     if (candidates.isEmpty()) {
       Rule.Via usual = Hosts.isMetadata(host) ? Rule.Via.DIRECT : Rule.Via.PROXY;
-      return ruling(attempt, host, Finding.NO_RULE, usual);
+      return ruling(attempt, host, Finding.NO_RULE, usual, candidates);
     }
     int chosen = candidates.get(0);
     for (int candidate : candidates) {
       Rule.Via route = rules.get(candidate).route();
       if (route == Rule.Via.NONE) {
-        return ruling(attempt, host, candidate, route);
+        return ruling(attempt, host, candidate, route, candidates);
       }
       if (route.permits(attempt.route())) {
         chosen = candidate;
       }
     }
-    return ruling(attempt, host, chosen, rules.get(chosen).route());
+    return ruling(attempt, host, chosen, rules.get(chosen).route(), candidates);
   }
 
   /**
    * Whatever host it was meant for, a rule that forbids all contact could match it. A connection
    * that was merely opened and left, as a port check is, asked for nothing.
    */
-  private @Nullable Ruling targetless(Attempt attempt) {
+  private List<Ruling> targetless(Attempt attempt) {
     for (int i = 0; attempt.outcome() != Outcome.ABORTED && i < rules.size(); i++) {
       if (forbidsAll(rules.get(i))) {
-        return ruling(attempt, null, i, Rule.Via.NONE);
+        return List.of(ruling(attempt, null, i, Rule.Via.NONE, List.of()));
       }
     }
-    return null;
+    return List.of();
   }
 
   /** Whether it is {@code {host: "*", route: none}}. */
@@ -221,7 +225,11 @@ public final class RuleMatcher {
   }
 
   private static Ruling ruling(
-      Attempt attempt, @Nullable String host, int rule, Rule.Via expected) {
+      Attempt attempt,
+      @Nullable String host,
+      int rule,
+      Rule.Via expected,
+      List<Integer> candidates) {
     FindingCode violation;
     if (expected.permits(attempt.route())) {
       violation = null;
@@ -235,6 +243,6 @@ public final class RuleMatcher {
               ? FindingCode.PROXIED_METADATA
               : FindingCode.UNEXPECTED_PROXY;
     }
-    return new Ruling(rule, expected, violation, host);
+    return new Ruling(rule, expected, violation, host, candidates);
   }
 }

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.explain.Clients;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
@@ -26,11 +27,6 @@ final class RunNotes implements Consumer<Entry> {
   private static final Pattern JVM_COMMAND =
       Pattern.compile("java|gradlew?|mvnw?|ant|sbt|kotlin|groovy|scala|jbang");
 
-  /** Clients that take their roots from the system's bundle, where a site installs its CA. */
-  private static final Pattern SYSTEM_ROOTS =
-      Pattern.compile(
-          "^(curl|git|Wget|Python-urllib|Go-http-client|aws-sdk-go(-v2)?|kubectl|kubelet|rclone|Helm|Ignition|containerd|libdnf)\\b|APT-HTTP");
-
   private record Help(boolean properties, @Nullable String userAgent) {}
 
   private final Map<Help, FetchGroup> helped = new LinkedHashMap<>();
@@ -39,6 +35,8 @@ final class RunNotes implements Consumer<Entry> {
   private boolean gaveCaVariables;
   private boolean runsJvm;
   private boolean embedded;
+  private String lastAgent = "";
+  private boolean lastReadsSystemRoots;
 
   @Override
   public void accept(Entry entry) {
@@ -77,17 +75,24 @@ final class RunNotes implements Consumer<Entry> {
     String agent = Objects.requireNonNullElse(attempt.userAgent(), "");
     if (gaveProperties
         && (JVM_CLIENT.matcher(agent).find()
-            || (runsJvm
-                && attempt.kind() == Attempt.Kind.REQUEST
-                && !SYSTEM_ROOTS.matcher(agent).find()))) {
+            || (runsJvm && attempt.kind() == Attempt.Kind.REQUEST && !readsSystemRoots(agent)))) {
       keep(true, attempt);
     }
     if (gaveCaVariables
         && attempt.kind() == Attempt.Kind.REQUEST
         && "corporate".equals(attempt.detail(Detail.CA))
-        && !SYSTEM_ROOTS.matcher(agent).find()) {
+        && !readsSystemRoots(agent)) {
       keep(false, attempt);
     }
+  }
+
+  /** Remembers the last answer, as most requests come from the client that made the one before. */
+  private boolean readsSystemRoots(String agent) {
+    if (!agent.equals(lastAgent)) {
+      lastAgent = agent;
+      lastReadsSystemRoots = Clients.readsSystemRoots(agent);
+    }
+    return lastReadsSystemRoots;
   }
 
   private void keep(boolean properties, Attempt attempt) {

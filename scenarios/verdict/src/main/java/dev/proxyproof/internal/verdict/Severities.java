@@ -6,8 +6,8 @@ import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.KnownFinding;
 import dev.proxyproof.internal.scenario.Scenario;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a scenario's {@code known} and {@code strict} to the findings. */
@@ -16,12 +16,10 @@ final class Severities {
 
   static List<Finding> apply(Scenario scenario, List<Finding> findings) {
     List<Finding> all = new ArrayList<>(findings);
+    all.replaceAll(finding -> marked(scenario.known(), finding));
     for (KnownFinding known : scenario.known()) {
-      if (known.host().isEmpty() && !markKnown(all, known, finding -> true)) {
-        all.add(fixed(known, null));
-      }
-      for (HostPattern host : known.host()) {
-        if (!markKnown(all, known, finding -> isOn(host, finding))) {
+      for (HostPattern host : hostsOf(known)) {
+        if (findings.stream().noneMatch(finding -> lists(known, host, finding))) {
           all.add(fixed(known, host));
         }
       }
@@ -36,38 +34,26 @@ final class Severities {
     return all;
   }
 
-  /** Whether it is an error that the baseline does not list. */
-  static boolean fails(List<KnownFinding> baseline, Finding finding) {
-    return finding.isError()
-        && baseline.stream()
-            .noneMatch(
-                known ->
-                    known.covers(finding.code(), finding.protocol())
-                        && known.host().stream().anyMatch(host -> isOn(host, finding)));
-  }
-
-  private static boolean isOn(HostPattern host, Finding finding) {
-    return finding.host() != null && host.matches(finding.host(), finding.port());
-  }
-
-  /** Says whether there was any such finding. */
-  private static boolean markKnown(
-      List<Finding> findings, KnownFinding known, Predicate<Finding> onHost) {
-    boolean found = false;
-    for (int i = 0; i < findings.size(); i++) {
-      Finding finding = findings.get(i);
-      if (known.covers(finding.code(), finding.protocol()) && onHost.test(finding)) {
-        found = true;
-        boolean explain = known.reason() != null && finding.severity() != Finding.Severity.KNOWN;
-        findings.set(
-            i,
-            (explain
-                    ? finding.withRemedy(finding.remedy() + " (known: " + known.reason() + ")")
-                    : finding)
-                .as(Finding.Severity.KNOWN));
+  /** The finding as a known one, if the baseline lists it. */
+  static Finding marked(List<KnownFinding> baseline, Finding finding) {
+    for (KnownFinding known : baseline) {
+      if (hostsOf(known).stream().anyMatch(host -> lists(known, host, finding))) {
+        String reason = known.reason() == null ? "" : " (known: " + known.reason() + ")";
+        return finding.withRemedy(finding.remedy() + reason).as(Finding.Severity.KNOWN);
       }
     }
-    return found;
+    return finding;
+  }
+
+  /** An entry without a host has the one host null, which stands for all. */
+  private static List<@Nullable HostPattern> hostsOf(KnownFinding known) {
+    return known.host().isEmpty() ? Collections.singletonList(null) : new ArrayList<>(known.host());
+  }
+
+  private static boolean lists(KnownFinding known, @Nullable HostPattern host, Finding finding) {
+    return known.covers(finding.code(), finding.protocol())
+        && (host == null
+            || (finding.host() != null && host.matches(finding.host(), finding.port())));
   }
 
   private static Finding fixed(KnownFinding known, @Nullable HostPattern host) {

@@ -2,6 +2,8 @@ package dev.proxyproof.internal.verdict;
 
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.document.Json;
+import dev.proxyproof.internal.fetches.Fetch;
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.journal.Route;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param traffic the attempts with their repeats folded, in order of first appearance
  * @param unlisted attempts beyond the limit of {@code traffic}
  * @param failed the attempts that did not work; the first leg of a login is neither
+ * @param hasProxy whether the scenario's network has one
  * @param capturing whether any lab was seeing direct traffic
  */
 public record Verdict(
@@ -27,6 +30,7 @@ public record Verdict(
     long direct,
     long worked,
     long failed,
+    boolean hasProxy,
     boolean capturing,
     List<String> placements,
     List<String> blindSpots,
@@ -37,7 +41,19 @@ public record Verdict(
 
   /** Attempts that looked alike, and the error that they are, if any. */
   public record Row(
-      Route route, String fetch, String result, @Nullable FindingCode violation, long count) {}
+      Route route,
+      @Nullable String host,
+      String fetch,
+      String result,
+      boolean worked,
+      @Nullable FindingCode violation,
+      long count) {
+    public static Row of(Fetch fetch, @Nullable FindingCode violation, long count) {
+      Attempt it = fetch.attempt();
+      return new Row(
+          it.route(), it.host(), fetch.what(), fetch.result(), fetch.worked(), violation, count);
+    }
+  }
 
   /** The verdict itself, whatever {@code reproduces} says. */
   public boolean passed() {
@@ -70,8 +86,7 @@ public record Verdict(
   /** What follows {@link #word}, in one line. */
   public String summary() {
     String counts =
-        proxied
-            + " through the proxy, "
+        (hasProxy || proxied > 0 ? proxied + " through the proxy, " : "")
             + (capturing || direct > 0 ? direct + " direct" : "direct traffic not watched")
             + (worked + failed == 0
                 ? ""

@@ -12,12 +12,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.verdict.Script;
 import dev.proxyproof.journal.Outcome;
 import java.net.URL;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,7 +45,13 @@ class RemediesTest {
         URL,
         "env.https_proxy",
         URL,
+        "env.HTTP_PROXY",
+        URL,
+        "env.HTTPS_PROXY",
+        URL,
         "env.no_proxy",
+        noProxy,
+        "env.NO_PROXY",
         noProxy);
   }
 
@@ -83,7 +91,8 @@ class RemediesTest {
             URL,
             "env.no_proxy",
             "*.a.test");
-    assertThat(bypass(run.open(blocked("a.test"))))
+    ClientProcess node = new ClientProcess(7, "node", null, List.of(), false, null);
+    assertThat(bypass(run.open(blocked("a.test").process(node))))
         .startsWith("the entry \"*.a.test\" makes Node exempt");
   }
 
@@ -92,7 +101,7 @@ class RemediesTest {
     AttemptDraft metadata =
         get(DIRECT, "http://169.254.169.254/", 200).userAgent("Ignition/2.14.0");
     assertThat(bypass(running("sh", "").add(metadata).open(blocked("a.test"))))
-        .startsWith("the run's other requests came from Ignition. ");
+        .contains(". The client may be Ignition: ");
     AttemptDraft curl = get(PROXY, "http://b.test/", 200).userAgent("curl/8.0");
     assertThat(bypass(running("sh", "").add(curl).open(blocked("a.test"))))
         .contains("child process")
@@ -120,7 +129,8 @@ class RemediesTest {
   void aVariableThatTheClientDoesNotReadIsNamed() {
     Script run = started("command", "curl", "proxyEnv", "false", "env.HTTP_PROXY", URL);
     assertThat(bypass(run.open(blocked("a.test:80"))))
-        .endsWith("the workload had only HTTP_PROXY; set http_proxy");
+        .endsWith(
+            "only in HTTP_PROXY, which curl does not read for http; set http_proxy=http://HOST:PORT");
     Script upper = started("command", "wget", "proxyEnv", "true", "env.NO_PROXY", "corp.test");
     assertThat(remedy(upper.proxied("http://a.corp.test/"), EXEMPT, FindingCode.UNEXPECTED_PROXY))
         .isEqualTo(
@@ -151,7 +161,7 @@ class RemediesTest {
     AttemptDraft redirect =
         get(PROXY, "http://a.test/", 302).detail(Detail.LOCATION, "https://cdn.test:8443/x");
     assertThat(bypass(started().add(redirect).open(blocked("cdn.test:8443"))))
-        .startsWith("a redirect from a.test led to this second host; ");
+        .startsWith("a redirect from a.test led to cdn.test; ");
     assertThat(bypass(started().open(blocked("cdn.test")).add(redirect)))
         .doesNotContain("redirect");
     AttemptDraft fault = connect("a.test", Outcome.FAULT, 503);
@@ -226,7 +236,7 @@ class RemediesTest {
         started()
             .open(connect("a.test", Outcome.SERVED, 200).connectionId("1").userAgent("Boto3/1"));
     assertThat(remedy(tunnel.open(refused.connectionId("1")), "", FindingCode.UNTRUSTED_CA))
-        .endsWith("with botocore, name it in AWS_CA_BUNDLE");
+        .contains("with botocore, name it in AWS_CA_BUNDLE");
   }
 
   @Test
@@ -294,7 +304,8 @@ class RemediesTest {
   void aStandaloneLabDoesNotClaimToKnowItsClientsSettings() {
     Script run = new Script().start("standalone", true, Map.of("proxyEnv", "true", "trust", "all"));
     run.open(connection(PROXY, "a.test", Outcome.TLS_FAILED).cause(Cause.UNTRUSTED_CA));
-    assertThat(remedy(run, "", FindingCode.UNTRUSTED_CA)).startsWith("the client must trust");
+    assertThat(remedy(run, "", FindingCode.UNTRUSTED_CA))
+        .startsWith("the client probably does not trust");
   }
 
   @Test
@@ -319,7 +330,7 @@ class RemediesTest {
             "curl does not read for http; make the program or its launcher copy the value into http_proxy");
     Script unknown = started("command", "sh", "proxyEnv", "lower", "env.https_proxy", URL);
     assertThat(bypass(unknown.open(blocked("a.test"))))
-        .contains("only lower-case variables, and no JVM properties");
+        .contains("only lower-case https_proxy", "no JVM properties");
     assertThat(bypass(started("command", "curl", "proxyEnv", "lower").open(blocked("a.test"))))
         .startsWith("every proxy variable was removed");
     assertThat(bypass(inJvm("variables").open(blocked("a.test"))))
@@ -337,13 +348,13 @@ class RemediesTest {
                 "",
                 FindingCode.UNTRUSTED_CA))
         .contains("in the system's bundle alone")
-        .endsWith("name it in AWS_CA_BUNDLE");
+        .contains("if the client is botocore, name it in AWS_CA_BUNDLE");
     assertThat(
             remedy(
                 started("command", "curl", "trust", "system").open(refused),
                 "",
                 FindingCode.UNTRUSTED_CA))
-        .endsWith("add it to the file that --cacert or http.sslCAInfo names");
+        .contains("with curl, add it to the file that --cacert names");
     assertThat(remedy(inJvm("true").open(refused), "", FindingCode.UNTRUSTED_CA))
         .startsWith("run.trust: system gives this JVM no CA");
   }

@@ -7,7 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.journal.AttemptDraft;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.verdict.Script;
+import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.journal.Route;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -53,7 +55,7 @@ class TerminalTest {
     Script run = started();
     IntStream.range(0, 1500).forEach(i -> run.proxied("http://a.test/" + i));
     assertThat(printed(run.open(blocked("b.test")), false))
-        .contains("<- bypass", "and 1461 more attempts");
+        .contains("<- bypass", "a.test, 1000 different fetches", "and 500 more attempts");
   }
 
   @Test
@@ -84,6 +86,79 @@ class TerminalTest {
               "proxyproof: direct  tcp b.test:443  blocked  x10  <- bypass",
               "proxyproof: proxy   GET http://a.test/  200");
     }
+  }
+
+  @Test
+  void metadataAndBusyHostsAreFoldedAndFailuresAreNot() {
+    Script run = started();
+    for (int i = 0; i < 4; i++) {
+      run.direct("http://169.254.169.254/" + i).proxied("http://a.test/" + i);
+    }
+    run.add(get(Route.DIRECT, "http://169.254.169.254/none", 404))
+        .add(get(Route.PROXY, "http://a.test/bad", 500));
+    assertThat(printed(run, false))
+        .startsWith(
+            """
+
+            ROUTE   FETCH                                            RESULT
+            direct  169.254.169.254 (metadata), 5 different fetches  200, 404  x5
+            proxy   a.test, 4 different fetches                      200  x4
+            proxy   GET http://a.test/bad                            500
+
+            """);
+  }
+
+  @Test
+  void healthyHostsGiveWayToAFailure() {
+    Script run = started();
+    IntStream.range(0, 100).forEach(i -> run.proxied("http://h" + i + ".test/"));
+    run.add(get(Route.PROXY, "http://a.test/bad", 500));
+    assertThat(printed(run, false)).contains("/bad  500\n        and 88 more attempts");
+  }
+
+  @Test
+  void aFetchThatWasPrintedAsItHappenedIsLeftOutOfTheTable() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Terminal terminal = new Terminal(new PrintStream(out, true, UTF_8), false);
+    Verdict verdict =
+        started().proxied("http://a.test/early").proxied("http://a.test/late").verdict("");
+    terminal.printLive(verdict.traffic().get(0));
+    terminal.print(verdict);
+    assertThat(out.toString(UTF_8)).containsOnlyOnce("/early").containsOnlyOnce("/late");
+    out.reset();
+    terminal.print(verdict);
+    assertThat(out.toString(UTF_8)).as("the next case").contains("/early");
+  }
+
+  @Test
+  void oneCauseHasOneRemedyWithItsOtherHostsAndConsequences() {
+    Script run =
+        started("proxyEnv", "false")
+            .open(blocked("a.test"))
+            .open(blocked("b.test"))
+            .end(7, Entry.Stop.FINISHED);
+    assertThat(printed(run, false))
+        .contains(
+            """
+            BYPASS  a.test:443 was dialled directly and blocked
+                    expected  through the proxy
+                    remedy    the workload was given no proxy settings; set run.proxyEnv: true
+                    also      b.test:443 was dialled directly and blocked
+                    then      WORKLOAD-FAILED  the workload exited with 7, not 0
+
+            FAILED  3 errors;\
+            """);
+  }
+
+  @Test
+  void twoCausesStayApart() {
+    Script run =
+        started("proxyEnv", "false")
+            .open(blocked("a.test"))
+            .open(blocked("b.test:22"))
+            .proxied("http://169.254.169.254/");
+    assertThat(printed(run, false).lines().filter(line -> line.startsWith("        remedy")))
+        .hasSize(3);
   }
 
   private static String printed(Script run, boolean colour) {

@@ -70,7 +70,8 @@ record CommandLine(String program, @Nullable String script) {
         return null;
       } else if (!word.startsWith("-")) {
         boolean module = words.get(i - 1).equals("-m") && word.matches("[\\w.]+");
-        return module || isFile.test(word) ? baseName(word) : null;
+        boolean mainClass = program.equals("java") && word.matches("([a-z]\\w*\\.)+[A-Z][\\w$]*");
+        return module || mainClass || isFile.test(word) ? baseName(word) : null;
       }
     }
     return null;

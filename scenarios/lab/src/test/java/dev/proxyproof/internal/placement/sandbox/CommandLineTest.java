@@ -31,7 +31,7 @@ class CommandLineTest {
       python3,-,secret.txt                             | python3 |
       python3,-m,pip,install,secret.txt                | python3 | pip
       java,-Dkey=hunter2,-jar,app.jar,secret.txt       | java    | app.jar
-      java,-cp,app.jar,com.example.Main,secret.txt     | java    |
+      java,-cp,app.jar,com.example.Main,secret.txt     | java    | com.example.Main
       """)
   void onlyTheProgramAndItsScriptAreNamed(String words, String program, String script) {
     assertThat(CommandLine.of(List.of(words.split(",")), FILES::contains))
