@@ -1,38 +1,40 @@
 package dev.proxyproof.testcontainers;
 
-import com.github.dockerjava.api.command.CreateContainerCmd;
 import com.github.dockerjava.api.command.InspectContainerResponse;
 import com.github.dockerjava.api.model.Capability;
-import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.HostConfig;
-import com.github.dockerjava.api.model.Mount;
-import com.github.dockerjava.api.model.MountType;
 import com.github.dockerjava.api.model.Volume;
-import com.github.dockerjava.api.model.VolumesFrom;
 import dev.proxyproof.Lab;
 import dev.proxyproof.Observed;
 import dev.proxyproof.Recording;
+import dev.proxyproof.S3Objects;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.embed.ApiAccess;
-import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.embed.LabFailure;
+import dev.proxyproof.internal.embed.RemoteSession;
+import dev.proxyproof.internal.embed.Snapshot;
+import dev.proxyproof.internal.embed.TestOutcome;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.serve.control.ControlClient;
 import dev.proxyproof.internal.serve.control.Token;
 import dev.proxyproof.internal.workload.image.LabContainer;
 import dev.proxyproof.internal.workload.image.PackedScenario;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.lifecycle.TestDescription;
+import org.testcontainers.lifecycle.TestLifecycleAware;
 import org.testcontainers.utility.DockerImageName;
 import org.testcontainers.utility.MountableFile;
 
@@ -52,11 +54,18 @@ import org.testcontainers.utility.MountableFile;
  * token. The proxy is on port 3128, which is published only on request.
  */
 public final class ProxyproofContainer extends GenericContainer<ProxyproofContainer>
-    implements Observed {
+    implements Observed, TestLifecycleAware {
+  final SharedPorts ports = new SharedPorts(this);
+  final ContainerNames names = new ContainerNames();
+  private final List<GenericContainer<?>> workloads = new CopyOnWriteArrayList<>();
+  private final List<Peer> peers = new CopyOnWriteArrayList<>();
   private final String token = UUID.randomUUID().toString();
   private Definition definition = Definition.empty();
-  private volatile @Nullable ControlClient control;
-  private volatile @Nullable Recording last;
+  private volatile @Nullable RemoteSession session;
+  private volatile @Nullable Snapshot last;
+  private volatile TestOutcome outcome = new TestOutcome();
+  private volatile boolean judged;
+  private volatile boolean verdictDue;
 
   /**
    * Makes a lab whose image is built from the jar on the class path, once for each jar. The
@@ -86,9 +95,13 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
     withCreateContainerCmdModifier(
         create -> {
           HostConfig host = Objects.requireNonNull(create.getHostConfig());
-          host.withCapAdd(with(host.getCapAdd(), Capability.NET_ADMIN, Capability[]::new));
+          host.withCapAdd(
+              Attachment.with(host.getCapAdd(), Capability.NET_ADMIN, Capability[]::new));
           host.withDnsSearch(".");
           Map<String, String> sysctls = new HashMap<>(LabContainer.sysctls());
+          // Testcontainers' wait for a port takes any socket with that number for a listener, even
+          // one that an earlier container left in TIME_WAIT.
+          sysctls.put("net.ipv4.tcp_max_tw_buckets", "0");
           sysctls.putAll(Objects.requireNonNullElse(host.getSysctls(), Map.of()));
           host.withSysctls(sysctls);
           create.withVolumes(new Volume(LabContainer.SHARED));
@@ -115,10 +128,22 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    * @throws IllegalStateException if the lab is running
    */
   public ProxyproofContainer withScenario(Lab.Builder scenario) {
-    if (control != null) {
+    if (session != null) {
       throw new IllegalStateException("the lab is running; give it its scenario before start()");
     }
     definition = ApiAccess.definition(scenario);
+    return this;
+  }
+
+  /**
+   * Fails the test at its end unless the scenario's verdict passes, as {@code @ProxyLab} does. The
+   * end is when {@code @Container} is done with the lab, or else when the lab is closed.
+   *
+   * @return this
+   */
+  public ProxyproofContainer withVerdictAtEnd() {
+    judged = true;
+    verdictDue = true;
     return this;
   }
 
@@ -127,78 +152,80 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    * DNS, and gets the scenario's proxy variables, CAs and {@code run.files}. Variables that are set
    * on the container win. Starting it starts the lab.
    *
-   * @param workload not yet started. Its ports and network are the lab's, so set those on the lab
+   * @param workload not yet started. Its exposed ports and wait strategy work as usual, but the lab
+   *     publishes the ports, and so must know of them when it starts
    * @param <T> its type
    * @return the same container
-   * @throws IllegalStateException if it has started, or has ports or a network of its own
+   * @throws IllegalStateException if it has started, or has a network or fixed ports of its own
    */
   public <T extends GenericContainer<?>> T attach(T workload) {
-    if (workload.getContainerId() != null) {
-      throw new IllegalStateException(
-          "this container has started outside the lab; attach it before start()");
-    }
-    requireNoNetwork(workload);
+    Attachment attachment = new Attachment(this, workload);
+    workloads.add(workload);
     workload.dependsOn(this);
-    workload.withCreateContainerCmdModifier(
-        create -> {
-          requireNoNetwork(workload);
-          join(create);
-        });
+    workload.withCreateContainerCmdModifier(attachment::creating);
     return workload;
   }
 
-  private static void requireNoNetwork(GenericContainer<?> workload) {
-    if (!workload.getExposedPorts().isEmpty()
-        || workload.getNetwork() != null
-        || workload.getNetworkMode() != null) {
-      throw new IllegalStateException(
-          "an attached container shares the lab's network; call withExposedPorts or withNetwork"
-              + " on the lab in its place, and ask the lab for mapped ports");
+  /**
+   * Puts a server, such as a database, behind a name. Attached containers reach its exposed ports
+   * by either route and in any protocol, and that is recorded. The direct route is open, and is a
+   * bypass unless the scenario allows it, as {@link Lab.Builder#direct} does. The server's own
+   * traffic is not seen.
+   *
+   * @param host such as {@code db.corp.test}; with a port, it is served on that one alone
+   * @param server starts with the lab, or now if the lab is running. The caller stops it
+   * @param <T> its type
+   * @return the same container
+   */
+  public <T extends GenericContainer<?>> T peer(String host, T server) {
+    add(new Peer(HostPattern.parse(host), server, false));
+    return server;
+  }
+
+  /**
+   * Puts an HTTP server, such as a mock, behind a web site. The lab serves the site over http and
+   * https with a certificate of its own, and records each request.
+   *
+   * @param hosts a host pattern, such as {@code *.amazonaws.com}
+   * @param server speaks plain HTTP on its first exposed port, and starts as a {@link #peer} does
+   * @param <T> its type
+   * @return the same container
+   */
+  public <T extends GenericContainer<?>> T webPeer(String hosts, T server) {
+    add(new Peer(HostPattern.parse(hosts), server, true));
+    return server;
+  }
+
+  private void add(Peer peer) {
+    peer.shareNetwork(this);
+    RemoteSession live = session;
+    if (live != null) {
+      peer.container().start();
+      live.updateForGood(peer.keys(this));
     }
+    dependsOn(peer.container());
+    peers.add(peer);
   }
 
-  private void join(CreateContainerCmd create) {
-    String image = Objects.requireNonNull(create.getImage());
-    ContainerConfig config = getDockerClient().inspectImageCmd(image).exec().getConfig();
-    create.withEnv(
-        LabContainer.variables(
-            definition.scenario(),
-            running().environment(),
-            listed(config == null ? null : config.getEnv()),
-            listed(create.getEnv())));
-    HostConfig host = Objects.requireNonNull(create.getHostConfig());
-    host.withNetworkMode("container:" + getContainerId());
-    host.withVolumesFrom(
-        with(host.getVolumesFrom(), new VolumesFrom(getContainerId()), VolumesFrom[]::new));
-    List<Mount> mounts = new ArrayList<>(Objects.requireNonNullElse(host.getMounts(), List.of()));
-    LabContainer.systemBundles(definition.scenario(), this::sharedVolume)
-        .forEach(
-            (target, source) ->
-                mounts.add(
-                    new Mount()
-                        .withType(MountType.BIND)
-                        .withReadOnly(true)
-                        .withSource(source)
-                        .withTarget(target)));
-    host.withMounts(mounts);
-    // A packet socket would write to the interface behind the capture rules' back.
-    host.withCapDrop(with(host.getCapDrop(), Capability.NET_RAW, Capability[]::new));
+  /** {@return the running lab's S3, to fill it and to see what was uploaded} */
+  public S3Objects s3() {
+    return ApiAccess.s3(
+        new RemoteObjects(() -> running().control()),
+        (bucket, key) -> running().control().presign(bucket, key));
   }
 
-  private String sharedVolume() {
-    return Objects.requireNonNull(getContainerInfo().getMounts()).stream()
-        .filter(mount -> new Volume(LabContainer.SHARED).equals(mount.getDestination()))
-        .map(InspectContainerResponse.Mount::getSource)
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private static <T> List<T> listed(T @Nullable [] items) {
-    return items == null ? List.of() : List.of(items);
-  }
-
-  private static <T> T[] with(T @Nullable [] items, T added, IntFunction<T[]> array) {
-    return Stream.concat(listed(items).stream(), Stream.of(added)).distinct().toArray(array);
+  /**
+   * Changes the running scenario until the next reset, as {@link Lab#update} does. Containers that
+   * have started keep their variables.
+   *
+   * @param changes may name files, but no folders
+   * @return this
+   * @throws AssertionError if the new rules would excuse the violations so far
+   * @throws IllegalStateException if the lab is not running
+   */
+  public ProxyproofContainer update(Consumer<Lab.Builder> changes) {
+    running().update(ApiAccess.changes(changes));
+    return this;
   }
 
   /**
@@ -208,42 +235,83 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    */
   @Override
   public Recording recording() {
-    Recording kept = last;
+    return ApiAccess.recording(snapshot());
+  }
+
+  private Snapshot snapshot() {
+    Snapshot kept = last;
     if (kept != null) {
       return kept;
     }
-    List<Entry> entries = new ArrayList<>();
-    running().journal(entries::add);
-    // The container was given the scenario with its case already laid over it.
-    entries.replaceAll(
-        entry ->
-            entry instanceof Entry.Start start ? start.withCase(definition.recordedCase()) : entry);
-    return ApiAccess.recording(
-        new dev.proxyproof.internal.embed.Snapshot(definition.scenario(), entries));
+    RemoteSession live = running();
+    names.noteEnds(live::snapshot);
+    return names.name(live.snapshot());
   }
 
   /**
-   * Goes back to how the lab started: cuts its connections, empties its journal and undoes uploads.
-   * The CAs stay, so attached containers can go on.
+   * Goes back to how the lab started: cuts its connections, empties its journal, and undoes updates
+   * and uploads. The CAs and the peers stay, so attached containers can go on. Under {@link
+   * #withVerdictAtEnd}, a violation from before the reset still fails the test.
    */
   public void reset() {
-    running().reset();
+    RemoteSession live = running();
+    if (judged) {
+      outcome.keep(snapshot());
+    }
+    live.reset();
+    names.reset();
   }
 
-  private ControlClient running() {
-    ControlClient client = control;
-    if (client == null) {
+  RemoteSession running() {
+    RemoteSession live = session;
+    if (live == null) {
       throw new IllegalStateException(
           "the lab is not running; start it, or a container that is attached to it");
     }
-    return client;
+    return live;
+  }
+
+  /** Gives the verdict under {@link #withVerdictAtEnd}. Testcontainers calls it. */
+  @Override
+  public void afterTest(TestDescription description, Optional<Throwable> thrown) {
+    judge(thrown.orElse(null));
+  }
+
+  /**
+   * Stops the lab.
+   *
+   * @throws AssertionError under {@link #withVerdictAtEnd}, if the verdict is still due and fails
+   */
+  @Override
+  public void stop() {
+    try {
+      judge(null);
+    } finally {
+      super.stop();
+    }
+  }
+
+  private void judge(@Nullable Throwable thrown) {
+    if (verdictDue) {
+      verdictDue = false;
+      LabFailure failure =
+          thrown == null ? outcome.failure(snapshot(), false) : outcome.violations(snapshot());
+      if (failure != null && (thrown == null || !failure.repeats(thrown))) {
+        throw failure;
+      }
+    }
   }
 
   @Override
   protected void configure() {
     // Here, since withExposedPorts replaces the list.
     addExposedPort(LabContainer.CONTROL_PORT);
+    workloads.forEach(workload -> workload.getExposedPorts().forEach(this::addExposedPort));
+    peers.forEach(peer -> peer.shareNetwork(this));
     last = null;
+    names.reset();
+    // A start that fails calls stop(), and has a message of its own.
+    verdictDue = false;
   }
 
   @Override
@@ -260,17 +328,21 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
       throw LabContainer.failure(output);
     }
     Endpoint api = new Endpoint(getHost(), getMappedPort(LabContainer.CONTROL_PORT));
-    control = ControlClient.at("http://" + api, token);
+    RemoteSession started = new RemoteSession(ControlClient.at("http://" + api, token), definition);
+    peers.forEach(peer -> started.updateForGood(peer.keys(this)));
+    session = started;
+    outcome = new TestOutcome();
+    verdictDue = judged;
   }
 
   @Override
   protected void containerIsStopping(InspectContainerResponse info) {
     try {
-      last = control == null ? null : recording();
+      last = session == null ? null : snapshot();
     } catch (CannotRun e) {
       logger().warn("the lab's journal is lost: {}", e.getMessage());
     } finally {
-      control = null;
+      session = null;
     }
   }
 }

@@ -45,9 +45,10 @@ class ProxyproofContainerSetupTest {
 
   @Test
   void theControlPortIsPublishedWhateverPortsTheUserSets() {
+    lab.attach(workload()).withExposedPorts(9090);
     lab.withExposedPorts(8080).configure();
 
-    assertThat(lab.getExposedPorts()).containsExactlyInAnyOrder(8080, 3129);
+    assertThat(lab.getExposedPorts()).containsExactlyInAnyOrder(8080, 9090, 3129);
   }
 
   @Test
@@ -60,7 +61,7 @@ class ProxyproofContainerSetupTest {
 
     assertThat(create.getHostConfig().getCapAdd())
         .containsExactly(Capability.SYS_TIME, Capability.NET_ADMIN);
-    assertThat(create.getHostConfig().getSysctls()).isEqualTo(sysctls);
+    assertThat(create.getHostConfig().getSysctls()).containsAllEntriesOf(sysctls);
     assertThat(create.getHostConfig().getDnsSearch()).containsExactly(".");
     assertThat(create.getVolumes()).containsExactly(new Volume("/proxyproof"));
   }
@@ -72,10 +73,10 @@ class ProxyproofContainerSetupTest {
   }
 
   @Test
-  void aContainerWithPortsOrANetworkOfItsOwnIsRefused() {
+  void aContainerWithFixedPortsOrANetworkOfItsOwnIsRefused() {
     List<Consumer<GenericContainer<?>>> mistakes =
         List.of(
-            container -> container.withExposedPorts(80),
+            container -> container.setPortBindings(List.of("80:80")),
             container -> container.withNetworkMode("host"),
             container -> container.withNetwork(Network.newNetwork()));
 
@@ -125,5 +126,27 @@ class ProxyproofContainerSetupTest {
         .isThrownBy(lab::recording)
         .withMessageContaining("not running");
     assertThatIllegalStateException().isThrownBy(lab::reset).withMessageContaining("not running");
+    assertThatIllegalStateException()
+        .isThrownBy(() -> lab.s3().keys("infra"))
+        .withMessageContaining("not running");
+  }
+
+  @Test
+  void aLabThatNeverStartedGivesNoPass() {
+    assertThatIllegalStateException()
+        .isThrownBy(lab.withVerdictAtEnd()::close)
+        .withMessageContaining("not running");
+  }
+
+  @Test
+  void aPeerStartsFirstAndOnTheLabsNetwork() {
+    Network network = Network.newNetwork();
+    GenericContainer<?> peer = lab.withNetwork(network).peer("db.test", workload());
+
+    assertThat(lab.getDependencies().contains(peer)).isTrue();
+    assertThat(peer.getNetwork()).isSameAs(network);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> lab.peer("*.test", workload()))
+        .withMessageContaining("webPeer");
   }
 }

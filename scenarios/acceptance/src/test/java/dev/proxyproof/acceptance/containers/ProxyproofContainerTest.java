@@ -146,14 +146,6 @@ class ProxyproofContainerTest {
     }
   }
 
-  @Test
-  void aWorkloadWithPortsOfItsOwnIsRefused() {
-    try (var lab = new ProxyproofContainer()) {
-      assertThatThrownBy(() -> lab.attach(idle().withExposedPorts(80)))
-          .hasMessageContaining("withExposedPorts or withNetwork on the lab");
-    }
-  }
-
   private static ProxyproofContainer fromDockerfile() throws Exception {
     return new ProxyproofContainer(DockerImageName.parse(Docker.labImage()));
   }
