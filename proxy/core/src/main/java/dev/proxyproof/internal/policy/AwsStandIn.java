@@ -9,6 +9,7 @@ import dev.proxyproof.internal.net.AwsPartition;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class AwsStandIn {
   private static final String CODE = "NotSimulated";
 
+  private static final Pattern REGION = Pattern.compile("\\.([a-z]+(?:-[a-z]+)+-\\d+)$");
   private static final Pattern EC2 = Pattern.compile("ec2(-fips)?\\..*");
 
   /** The REST services that answer in XML. Nothing in a request to them says so. */
@@ -34,10 +36,7 @@ final class AwsStandIn {
       return null;
     }
     String message =
-        ("proxyproof: nothing serves %s in this lab. To send the AWS services that it does not"
-                + " simulate to a mock of your own, put this in the scenario:"
-                + " web: {\"*.%s\": {forward: \"http://HOST:PORT\"}}")
-            .formatted(site, domain);
+        "proxyproof: nothing serves " + site + " in this lab. " + advice(request.host(), domain);
     String error = "<Error><Code>" + CODE + "</Code><Message>" + message + "</Message></Error>";
     String type = request.header("Content-Type", "");
     if (EC2.matcher(request.host()).matches()) {
@@ -68,5 +67,20 @@ final class AwsStandIn {
       out.writeBytes(bytes);
     }
     return out.toByteArray();
+  }
+
+  private static String advice(String host, String domain) {
+    Matcher region = REGION.matcher(host).region(0, host.length() - domain.length() - 1);
+    if (region.find()) {
+      AwsPartition own = AwsPartition.of(region.group(1));
+      if (!domain.equals(own.domain()) && !domain.equals(own.dualStackDomain())) {
+        return "Nor does AWS: %s is under %s. Correct the endpoint, or update the SDK."
+            .formatted(region.group(1), own.domain());
+      }
+    }
+    return "To send the AWS services that it does not simulate to a mock of your own, put this in the scenario:"
+        + " web: {\"*."
+        + domain
+        + "\": {forward: \"http://HOST:PORT\"}}";
   }
 }

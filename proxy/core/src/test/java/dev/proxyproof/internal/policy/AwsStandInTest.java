@@ -20,6 +20,8 @@ class AwsStandInTest {
           ssm.cn-north-1.amazonaws.com.cn | application/x-amz-json-1.1        | "__type":"NotSimulated"
           lambda.eu-west-1.api.aws        | ''                                | "__type":"NotSimulated"
           kinesis.eu-west-1.amazonaws.com | application/x-amz-cbor-1.1        | __typey
+          ec2.us-iso-east-1.c2s.ic.gov    | application/x-www-form-urlencoded | "*.c2s.ic.gov": {forward
+          s3.eusc-de-east-1.amazonaws.com | ''                                | eusc-de-east-1 is under amazonaws.eu
           notamazonaws.com                | application/x-amz-json-1.1        | list the real host
           """)
   void answersInTheServicesProtocol(String host, String type, String part) throws Exception {

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,10 @@ final class DeclaredObject implements ObjectFolder.Slot {
 
   private final String key;
   private final Content content;
-  private final Map<String, String> headers = new LinkedHashMap<>();
+
+  /** A copy reads them outside the store's lock. */
+  private final Map<String, String> headers = new ConcurrentSkipListMap<>();
+
   private final Map<String, String> added = new LinkedHashMap<>();
   private final SimulatorContext context;
   private final Supplier<String> cloudRegion;
