@@ -1,11 +1,11 @@
 package dev.proxyproof.internal.cli;
 
 import dev.proxyproof.internal.base.BadInput;
-import dev.proxyproof.internal.base.SourceLocation;
-import dev.proxyproof.internal.document.Node;
+import dev.proxyproof.internal.diagnose.Diagnoser;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.report.CaseReports;
+import dev.proxyproof.internal.report.Diagnosis;
 import dev.proxyproof.internal.report.LiveAttempts;
 import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Outputs;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis =
-        "proxyproof run [SCENARIO] [--case NAME]... [--out DIR] [--timeout 60s] [--strict] [--quiet] [--record DIR] [-- COMMAND...]",
+        "proxyproof run [SCENARIO] [--case NAME]... [--out DIR] [--timeout 60s] [--strict] [--diagnose] [--quiet] [--record DIR] [-- COMMAND...]",
     description = {
       "Runs a program in a network whose only neighbour is the lab, and judges the route of each"
           + " attempt. A COMMAND takes the place of the scenario's workload.",
@@ -74,11 +74,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       description = "Write the journal, verdict and reports here.")
   @Nullable Path out;
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "TIME",
-      description = "In place of run.timeout, for each case.")
-  @Nullable Duration timeout;
+  @Mixin TimeoutOption timeout = new TimeoutOption();
 
   @Mixin StrictOption strict = new StrictOption();
 
@@ -86,6 +82,11 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       names = "--quiet",
       description = "Print only findings and verdicts: no fetches, no progress.")
   boolean quiet;
+
+  @Option(
+      names = "--diagnose",
+      description = "After a failure, search for a fix by running the program again.")
+  boolean diagnose;
 
   @Option(
       names = "--record",
@@ -103,11 +104,11 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Consumer<String> log = quiet ? line -> {} : System.err::println;
+
     return Interruption.guard(
         interrupted -> {
           try (OutFolder folder = out == null ? null : OutFolder.lock(out);
-              ScenarioRunner runner = new ScenarioRunner(command, log, interrupted)) {
+              ScenarioRunner runner = new ScenarioRunner(command, log(), interrupted)) {
             List<Definition> cases = prepare(runner, folder);
             try (RunRecorder recorder = record == null ? null : runner.record(record, cases)) {
               int status = runAll(runner, cases, interrupted);
@@ -141,6 +142,10 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     return cases;
   }
 
+  private Consumer<String> log() {
+    return quiet ? line -> {} : System.err::println;
+  }
+
   private String title() {
     return scenario != null ? scenario : new File(command.get(0)).getName();
   }
@@ -148,6 +153,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   private int runAll(ScenarioRunner runner, List<Definition> cases, BooleanSupplier interrupted) {
     Terminal terminal = quiet ? Terminal.stderr().withoutFetches() : Terminal.stderr();
     Map<String, Verdict> verdicts = new LinkedHashMap<>();
+    boolean couldDiagnose = false;
     try (CaseReports reports =
         out == null || cases.size() == 1
             ? null
@@ -161,8 +167,8 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
           terminal.heading(each.caseName());
         }
         Path folder = out == null ? null : out.resolve(subfolder(each));
-        ScenarioRunner.Finished run = run(runner, title(), each, folder, terminal);
-        terminal.print(run.verdict());
+        ScenarioRunner.Finished run = run(runner, each, folder, terminal);
+        couldDiagnose |= Diagnoser.canHelp(runner, each, run.verdict());
         if (reports != null) {
           reports.finished(each, run.verdict());
         }
@@ -174,6 +180,10 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     }
     if (cases.size() > 1) {
       terminal.printCases(verdicts);
+    }
+    if (couldDiagnose && !diagnose) {
+      terminal.hint(
+          "--diagnose runs the program again with other settings, and reports a fix that works");
     }
     return Exit.of(verdicts.values().stream().allMatch(Verdict::succeeded));
   }
@@ -200,12 +210,7 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
     if (record != null) {
       cases = cases.stream().map(RunRecorder::intercepting).toList();
     }
-    if (timeout == null) {
-      return cases;
-    }
-    Node limit =
-        Node.of(Map.of("run", Map.of("timeout", timeout)), SourceLocation.named("--timeout"));
-    return cases.stream().map(each -> each.with(limit)).toList();
+    return cases.stream().map(timeout::applyTo).toList();
   }
 
   /** Empty when the files go into {@code --out} itself. */
@@ -215,12 +220,8 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   }
 
   /** Shows attempts as they happen, and writes the files if there is a folder. */
-  private static ScenarioRunner.Finished run(
-      ScenarioRunner runner,
-      String title,
-      Definition definition,
-      @Nullable Path folder,
-      Terminal terminal) {
+  private ScenarioRunner.Finished run(
+      ScenarioRunner runner, Definition definition, @Nullable Path folder, Terminal terminal) {
     Journal journal = new Journal();
     try (Outputs outputs = folder == null ? null : Outputs.recording(folder, journal)) {
       ScenarioRunner.Finished run;
@@ -229,7 +230,19 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
         run = runner.run(definition, journal);
       }
       if (outputs != null) {
-        outputs.finish(title, definition, run.caBundle(), run.verdict());
+        outputs.finish(title(), definition, run.caBundle(), run.verdict());
+      }
+      terminal.print(run.verdict());
+      if (diagnose
+          && run.stop() != Entry.Stop.INTERRUPTED
+          && Diagnoser.canHelp(runner, definition, run.verdict())) {
+        System.err.println();
+        Diagnosis diagnosis =
+            Diagnoser.diagnose(runner, definition, run, ScenarioRunner.Finished::verdict, log());
+        System.err.println(diagnosis.text());
+        if (outputs != null) {
+          outputs.add(diagnosis);
+        }
       }
       return run;
     }

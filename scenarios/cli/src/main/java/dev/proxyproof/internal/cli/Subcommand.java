@@ -11,6 +11,7 @@ import dev.proxyproof.internal.base.Spelling;
 enum Subcommand {
   DEMO("DemoCommand", "Show a proxy bypass being caught, and then its fix."),
   RUN("RunCommand", "Run a program in a sealed network, and judge its routes."),
+  MATRIX("MatrixCommand", "Run a program in each kind of customer network."),
   SERVE("ServeCommand", "Keep a lab running for VMs, containers or a bench."),
   VERIFY("VerifyCommand", "Judge a saved journal, or a running lab."),
   CHECK("CheckCommand", "Check an install-config.yaml, an Ignition config or a scenario."),
@@ -41,7 +42,7 @@ enum Subcommand {
   }
 
   boolean startsLab() {
-    return this == DEMO || this == RUN || this == SERVE || this == PROBE;
+    return this == DEMO || this == RUN || this == MATRIX || this == SERVE || this == PROBE;
   }
 
   String summary() {

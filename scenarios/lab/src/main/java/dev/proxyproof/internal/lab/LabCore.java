@@ -17,12 +17,14 @@ import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Placeholders;
+import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.simulator.dns.AddressBook;
 import dev.proxyproof.internal.simulator.dns.Resolver;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.RevocationService;
+import dev.proxyproof.internal.tls.TrustRoots;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -247,6 +249,17 @@ public final class LabCore implements AutoCloseable {
       case "corporateCa.dataUrl" -> DataUrl.of(authorities.corporate().certificate());
       case "kerberos.config" -> kerberos.config(from);
       case "kerberos.cache" -> kerberos.cache(from);
+      case "caBundle.file" ->
+          publish(
+              "ca-bundle.pem",
+              new TrustRoots(WorkloadTrust.certificates(this, RunSettings.Trust.ALL)).pem(),
+              from);
+      case "trustStore.file" ->
+          publish(
+              "trust-store.jks",
+              new TrustRoots(WorkloadTrust.certificates(this, RunSettings.Trust.ALL))
+                  .file("changeit"),
+              from);
       case "workdir" -> seenFrom(from, workdir());
       default -> {
         if (name.startsWith(Placeholders.SAS)) {

@@ -46,7 +46,10 @@ public final class WorkloadTrust {
 
   /** Empty under {@code trust: none}. With real upstreams, this JVM's public roots are included. */
   public static List<X509Certificate> certificates(LabCore lab) {
-    RunSettings.Trust trust = lab.scenario().run().trust();
+    return certificates(lab, lab.scenario().run().trust());
+  }
+
+  static List<X509Certificate> certificates(LabCore lab, RunSettings.Trust trust) {
     List<X509Certificate> roots = new ArrayList<>();
     if (trust != RunSettings.Trust.NONE) {
       roots.add(lab.authorities().lab().certificate());

@@ -14,13 +14,15 @@ import dev.proxyproof.internal.placement.sandbox.Sandbox;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
-import dev.proxyproof.internal.verdict.Evaluator;
+import dev.proxyproof.internal.verdict.NetworkVerdict;
+import dev.proxyproof.internal.verdict.Reach;
 import dev.proxyproof.internal.verdict.Verdict;
 import dev.proxyproof.internal.workload.command.CommandWorkload;
 import dev.proxyproof.internal.workload.ignition.IgnitionWorkload;
 import dev.proxyproof.internal.workload.image.ImageWorkload;
 import dev.proxyproof.internal.workload.image.RemoteLab;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,9 +41,34 @@ public final class ScenarioRunner implements AutoCloseable {
   /**
    * A run that is over.
    *
+   * @param exit null when the workload did not end by itself
+   * @param settings what the workload was given, as the journal's start entry has it
    * @param caBundle what {@code ca.pem} holds
    */
-  public record Finished(Verdict verdict, Entry.Stop stop, String caBundle) {}
+  public record Finished(
+      Verdict verdict,
+      Reach reach,
+      Entry.Stop stop,
+      @Nullable Integer exit,
+      Map<String, String> settings,
+      Duration length,
+      String caBundle) {
+    public NetworkVerdict.Run forMatrix() {
+      return new NetworkVerdict.Run(verdict, reach, exit);
+    }
+  }
+
+  /**
+   * How a workload runs that is one of many: without input, and without being recorded.
+   *
+   * @param output takes both of its streams; null drops them
+   * @param untilWrongRoute whether to end it at the first wrong route that fails its verdict
+   */
+  public record Unattended(@Nullable Path output, boolean untilWrongRoute) {
+    Path outputFile() {
+      return output == null ? ProcessBuilder.Redirect.DISCARD.file().toPath() : output;
+    }
+  }
 
   /**
    * @param command replaces each scenario's workload, unless it is empty
@@ -66,57 +93,73 @@ public final class ScenarioRunner implements AutoCloseable {
     return !command.isEmpty() || !scenario.run().command().isEmpty() || !isCommand(scenario.run());
   }
 
+  /** The built-in fetch stage takes its proxy from its config alone. */
+  public boolean readsVariables(Scenario scenario) {
+    return isCommand(scenario.run()) || scenario.run().image() != null;
+  }
+
   private boolean isCommand(RunSettings run) {
     return !command.isEmpty() || (run.ignition() == null && run.image() == null);
   }
 
   /** Fills an empty journal from its start entry to its end, and judges it. */
   public Finished run(Definition definition, Journal journal) {
+    return run(definition, journal, null);
+  }
+
+  public Finished run(Definition definition, Journal journal, @Nullable Unattended unattended) {
     Scenario scenario = definition.scenario();
-    Evaluator evaluator = Evaluator.watching(scenario, journal);
-    Session.StopRequest stop = () -> reasonToStop(scenario, evaluator);
+    RunWatcher watcher =
+        new RunWatcher(
+            scenario, journal, interrupted, unattended != null && unattended.untilWrongRoute());
+    RunRecorder recording = unattended == null ? recorder : null;
+    Path output = unattended == null ? null : unattended.outputFile();
     if (isCommand(scenario.run())) {
       sandbox = sandbox == null ? new Sandbox() : sandbox;
     } else if (scenario.run().image() != null) {
-      try (RemoteLab lab = new RemoteLab(definition, journal, log, recorder != null)) {
+      try (RemoteLab lab = new RemoteLab(definition, journal, log, recording != null)) {
         Workload.Result result =
             Session.beginRemote(definition, lab, journal, lab.settings())
-                .run(new ImageWorkload(lab), stop);
-        Finished finished = new Finished(evaluator.verdict(), result.stop(), lab.caBundle());
-        if (recorder != null) {
-          recorder.collect(lab);
-          recorder.ended(scenario.run(), result);
+                .run(new ImageWorkload(lab, output), watcher);
+        Finished finished = watcher.finished(result, lab.caBundle());
+        if (recording != null) {
+          recording.collect(lab);
+          recording.ended(scenario.run(), result);
         }
         return finished;
       }
     }
     try (LabCore lab = new LabCore(definition, journal)) {
-      if (recorder != null) {
-        recorder.tap(lab);
+      if (recording != null) {
+        recording.tap(lab);
       }
       Workload.Result result =
           isCommand(scenario.run())
-              ? runCommand(lab, Objects.requireNonNull(sandbox), stop)
-              : runIgnition(lab, stop);
-      if (recorder != null) {
-        recorder.ended(scenario.run(), result);
+              ? runCommand(lab, Objects.requireNonNull(sandbox), watcher, output)
+              : runIgnition(lab, watcher);
+      if (recording != null) {
+        recording.ended(scenario.run(), result);
       }
-      if (result.leftChildren()) {
+      if (result.leftChildren() && unattended == null) {
         log.accept(
             "proxyproof: children still ran "
                 + Durations.format(scenario.run().linger())
                 + " after the command, and were ended; wait for them, or raise run.linger");
       }
-      return new Finished(evaluator.verdict(), result.stop(), lab.caBundle());
+      return watcher.finished(result, lab.caBundle());
     }
   }
 
-  private Workload.Result runCommand(LabCore lab, Sandbox network, Session.StopRequest stop) {
+  private Workload.Result runCommand(
+      LabCore lab, Sandbox network, Session.StopRequest stop, @Nullable Path output) {
     Environment environment = new Environment(lab, LabView.IN_NAMESPACE);
     List<String> words = command.isEmpty() ? environment.command() : command;
     CommandWorkload workload = new CommandWorkload(lab, network, words);
     if (command.isEmpty() && !lab.scenario().run().files().isEmpty()) {
       workload.in(lab.workdir());
+    }
+    if (output != null) {
+      workload.output(output, output);
     }
     workload.check();
     try (Placement placement = network.attach(lab)) {
@@ -131,15 +174,6 @@ public final class ScenarioRunner implements AutoCloseable {
       return Session.begin(lab, network, lab.journal(), settings)
           .run(new IgnitionWorkload(lab, network, log), stop);
     }
-  }
-
-  private Entry.@Nullable Stop reasonToStop(Scenario scenario, Evaluator evaluator) {
-    if (interrupted.getAsBoolean()) {
-      return Entry.Stop.INTERRUPTED;
-    }
-    boolean met =
-        scenario.run().until() == RunSettings.Until.EXPECTATIONS && evaluator.expectationsMet();
-    return met ? Entry.Stop.EXPECTATIONS : null;
   }
 
   @Override

@@ -18,6 +18,7 @@ public enum FindingCode {
   BLIND_SPOT,
   INVALID_CONFIG,
   NODE_MISSING,
+  REFUSAL_IGNORED,
   HANDLER_FAILED,
   UNTRUSTED_CA,
   PROXY_AUTH,
@@ -39,6 +40,11 @@ public enum FindingCode {
   /** An error fails the verdict. The rest are notes, which do so only under {@code strict}. */
   public boolean isError() {
     return compareTo(UNTRUSTED_CA) < 0;
+  }
+
+  /** Whether an attempt took a route that a rule forbids. */
+  public boolean isWrongRoute() {
+    return compareTo(UNEXPECTED_CONTACT) <= 0;
   }
 
   /** Rejects a {@code reproduces} list that no verdict could meet. */

@@ -11,32 +11,50 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of a scenario's {@code known}: a finding that is shown, and does not fail. */
 public record KnownFinding(
-    @Key(value = "The finding's code.", required = true) FindingCode code,
+    @Key("The finding's code. Without one, the networks that it names may fail in any way.")
+        @Nullable FindingCode code,
     @Key("The hosts that it is known for.") List<HostPattern> host,
     @Key("Only attempts by this protocol, such as tcp or udp.") @Nullable String protocol,
+    @Key("Only in these networks of a matrix.") List<String> network,
     @Key("Why it is accepted for now.") @Nullable String reason) {
 
   /** These say that the run itself cannot be trusted, or have a key of their own. */
   private static final Map<FindingCode, String> NEVER_KNOWN =
       Map.of(
-          FindingCode.JOURNAL_INCOMPLETE, "nothing excuses a journal with a gap",
-          FindingCode.INVALID_CONFIG, "nothing runs with such a config; mend it, or use reproduces",
-          FindingCode.BLIND_SPOT, "set allowBlindSpots: true in its place",
-          FindingCode.WORKLOAD_FAILED, "set run.exit in its place",
-          FindingCode.NODE_MISSING, "take the node out of kubernetes.nodes in its place",
-          FindingCode.HANDLER_FAILED, "mend the handler, or have it return an error's status",
-          FindingCode.CHILD_PROCESS, "list its program under run.children.ignore in its place",
-          FindingCode.KNOWN_FIXED, "remove the entry that it names");
+          FindingCode.JOURNAL_INCOMPLETE,
+          "nothing excuses a journal with a gap",
+          FindingCode.INVALID_CONFIG,
+          "nothing runs with such a config; mend it, or use reproduces",
+          FindingCode.BLIND_SPOT,
+          "set allowBlindSpots: true in its place",
+          FindingCode.WORKLOAD_FAILED,
+          "set run.exit in its place",
+          FindingCode.NODE_MISSING,
+          "take the node out of kubernetes.nodes in its place",
+          FindingCode.HANDLER_FAILED,
+          "mend the handler, or have it return an error's status",
+          FindingCode.CHILD_PROCESS,
+          "list its program under run.children.ignore in its place",
+          FindingCode.REFUSAL_IGNORED,
+          "name the network alone, without a code",
+          FindingCode.KNOWN_FIXED,
+          "remove the entry that it names");
 
   public KnownFinding {
-    if (!canBeKnown(code)) {
+    if (code == null && (network.isEmpty() || !host.isEmpty() || protocol != null)) {
+      throw new BadInput(
+          "a known finding needs its 'code', like {code: bypass, host: a.example.com}");
+    }
+    if (code != null && !canBeKnown(code)) {
       throw BadInput.under(
           "code", EnumNames.of(code) + " cannot be known; " + NEVER_KNOWN.get(code));
     }
     if (protocol != null) {
       protocol = Expectation.protocol(protocol);
     }
-    if ((host.isEmpty() || host.stream().anyMatch(HostPattern::isCatchAll)) && needsHost(code)) {
+    if (code != null
+        && (host.isEmpty() || host.stream().anyMatch(HostPattern::isCatchAll))
+        && needsHost(code)) {
       throw BadInput.under(
           "code", "name its host, or this would excuse every new " + EnumNames.of(code) + " too");
     }

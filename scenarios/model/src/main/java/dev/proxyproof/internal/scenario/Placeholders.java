@@ -33,6 +33,8 @@ public final class Placeholders {
           "corporateCa.dataUrl",
           "kerberos.config",
           "kerberos.cache",
+          "caBundle.file",
+          "trustStore.file",
           "workdir",
           PRESIGN + "BUCKET/KEY",
           SAS + "ACCOUNT/CONTAINER/BLOB");

@@ -75,6 +75,11 @@ public record Scenario(
     FindingCode.checkReproducible(reproduces, strict);
   }
 
+  /** The known findings that hold here. A matrix applies those that name a network. */
+  public List<KnownFinding> baseline() {
+    return known.stream().filter(entry -> entry.network().isEmpty()).toList();
+  }
+
   /** One for each host under {@code expect}. */
   public List<Rule> rules() {
     return Expectation.rules(expect);

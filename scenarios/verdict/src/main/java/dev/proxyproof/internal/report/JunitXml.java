@@ -9,7 +9,6 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -18,15 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A verdict as a JUnit report: a test case for each rule, and two for what no rule covers. */
 final class JunitXml {
-  private static final Set<FindingCode> ROUTE_CODES =
-      Set.of(
-          FindingCode.BYPASS,
-          FindingCode.PROXIED_METADATA,
-          FindingCode.UNEXPECTED_PROXY,
-          FindingCode.UNEXPECTED_CONTACT);
+  private static final String SKIPPED = "skipped";
 
-  /** A test case, which failed when it has a message. */
-  private record Case(String name, @Nullable String message, String type, String detail) {
+  /** A test case, which failed or was skipped when it has a message. */
+  record Case(String name, @Nullable String message, String type, String detail) {
+    static Case skipped(String name, String why) {
+      return new Case(name, why, SKIPPED, "");
+    }
+
+    private boolean isSkipped() {
+      return type.equals(SKIPPED);
+    }
+
     static Case of(String name, List<Finding> errors) {
       return errors.isEmpty()
           ? new Case(name, null, "", "")
@@ -42,6 +44,10 @@ final class JunitXml {
 
   static String of(String suite, Verdict verdict) {
     List<Case> cases = verdict.reproduces().isEmpty() ? ruleCases(verdict) : reproduction(verdict);
+    return of(suite, cases, Finding.text(verdict.findings()));
+  }
+
+  static String of(String suite, List<Case> cases, String output) {
     StringWriter text = new StringWriter();
     try {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
@@ -49,15 +55,16 @@ final class JunitXml {
       start(xml, 0, "testsuite");
       xml.writeAttribute("name", Printable.of(suite));
       xml.writeAttribute("tests", Integer.toString(cases.size()));
-      long failures = cases.stream().filter(each -> each.message() != null).count();
+      long failures =
+          cases.stream().filter(each -> each.message() != null && !each.isSkipped()).count();
       xml.writeAttribute("failures", Long.toString(failures));
       xml.writeAttribute("errors", "0");
-      xml.writeAttribute("skipped", "0");
+      xml.writeAttribute(SKIPPED, Long.toString(cases.stream().filter(Case::isSkipped).count()));
       for (Case each : cases) {
         write(xml, suite, each);
       }
       start(xml, 1, "system-out");
-      xml.writeCharacters(Finding.text(verdict.findings()));
+      xml.writeCharacters(output);
       xml.writeEndElement();
       xml.writeCharacters("\n");
       xml.writeEndDocument();
@@ -81,11 +88,11 @@ final class JunitXml {
     cases.add(
         Case.of(
             "by default, metadata goes direct and all else through the proxy",
-            rest.stream().filter(error -> ROUTE_CODES.contains(error.code())).toList()));
+            rest.stream().filter(error -> error.code().isWrongRoute()).toList()));
     cases.add(
         Case.of(
             "the run as a whole",
-            rest.stream().filter(error -> !ROUTE_CODES.contains(error.code())).toList()));
+            rest.stream().filter(error -> !error.code().isWrongRoute()).toList()));
     return cases;
   }
 
@@ -108,8 +115,10 @@ final class JunitXml {
     xml.writeAttribute("classname", Printable.of(suite));
     xml.writeAttribute("name", Printable.of(test.name()));
     if (test.message() != null) {
-      start(xml, 2, "failure");
-      xml.writeAttribute("type", test.type());
+      start(xml, 2, test.isSkipped() ? SKIPPED : "failure");
+      if (!test.isSkipped()) {
+        xml.writeAttribute("type", test.type());
+      }
       xml.writeAttribute("message", Printable.of(test.message()));
       xml.writeCharacters(test.detail());
       xml.writeEndElement();

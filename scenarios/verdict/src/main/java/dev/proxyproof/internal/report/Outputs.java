@@ -33,14 +33,24 @@ import org.jspecify.annotations.Nullable;
 /** Writes the files of one run, into a folder that an {@link OutFolder} holds. */
 public final class Outputs implements AutoCloseable {
   public static final String JOURNAL = "journal.jsonl";
+  public static final String WORKLOAD_LOG = "workload.log";
   static final String CA = "ca.pem";
   static final String VERDICT = "verdict.json";
   private static final List<String> REPORTS =
-      List.of(VERDICT, "junit.xml", "summary.md", "report.html", "access.log", "traffic.har");
+      List.of(
+          VERDICT,
+          "junit.xml",
+          "summary.md",
+          "report.html",
+          "access.log",
+          "traffic.har",
+          MatrixReports.JSON);
 
   private final Path folder;
   private @Nullable Journal journal;
   private @Nullable EntryWriter writer;
+  private Map<String, @Nullable Object> json = Json.object();
+  private String summary = "";
 
   public Outputs(Path folder) {
     this.folder = folder;
@@ -63,7 +73,7 @@ public final class Outputs implements AutoCloseable {
   /** Removes an earlier run's files from a folder, and nothing else. */
   static void clear(Path folder) {
     removeReports(folder);
-    remove(folder, List.of(JOURNAL, CA));
+    remove(folder, List.of(JOURNAL, CA, WORKLOAD_LOG));
   }
 
   /** Leaves the journal and {@code ca.pem}. */
@@ -125,7 +135,7 @@ public final class Outputs implements AutoCloseable {
       Consumer<Consumer<Entry>> replay,
       Map<String, ?> moreJson) {
     String name = definition.caseName() == null ? title : title + ": " + definition.caseName();
-    Map<String, @Nullable Object> json = verdict.json();
+    json = verdict.json();
     json.put("title", title);
     if (definition.scenario().description() != null) {
       json.put("description", definition.scenario().description());
@@ -136,7 +146,8 @@ public final class Outputs implements AutoCloseable {
     json.putAll(moreJson);
     write(VERDICT, Json.writeIndented(json) + "\n");
     write("junit.xml", JunitXml.of(name, verdict));
-    write("summary.md", Summary.of(name, verdict));
+    summary = Summary.of(name, verdict);
+    write("summary.md", summary);
 
     try (AccessLog log = new AccessLog(create("access.log"));
         Har har = new Har(create("traffic.har"))) {
@@ -147,6 +158,13 @@ public final class Outputs implements AutoCloseable {
       throw new CannotRun(
           "a log in " + folder + " cannot be written (" + e + "); free some space there", e);
     }
+  }
+
+  /** Adds to the reports that are written, which stand as they are if a diagnosis is cut short. */
+  public void add(Diagnosis diagnosis) {
+    json.put("diagnosis", diagnosis.json());
+    write(VERDICT, Json.writeIndented(json) + "\n");
+    write("summary.md", summary + "\n" + diagnosis.text().indent(4));
   }
 
   private OutputStream create(String name) throws IOException {

@@ -49,7 +49,7 @@ final class Summary {
   }
 
   /** Renderers disagree on escapes in a table's code, so these two are written as in a URL. */
-  private static String code(String text) {
+  static String code(String text) {
     return "`" + Printable.of(text, 200).replace("`", "%60").replace("|", "%7C") + "`";
   }
 }

@@ -27,10 +27,10 @@ public final class Terminal {
   private static final int MAX_FINDINGS = 25;
 
   private static final int FETCH_WIDTH = 76;
-  private static final String RED = "1;31";
-  private static final String GREEN = "1;32";
-  private static final String YELLOW = "33";
-  private static final String DIM = "2";
+  static final String RED = "1;31";
+  static final String GREEN = "1;32";
+  static final String YELLOW = "33";
+  static final String DIM = "2";
 
   private final PrintStream out;
   private final boolean colour;
@@ -100,6 +100,16 @@ public final class Terminal {
   /** Shows attempts as they happen once a run has lasted this long. Close it before printing. */
   public LiveAttempts live(Scenario scenario, Duration after) {
     return new LiveAttempts(this, new RuleMatcher(scenario.rules()), after);
+  }
+
+  /** A quiet line under a verdict. */
+  public void hint(String text) {
+    out.println(paint(DIM, "        " + text));
+  }
+
+  void write(String text) {
+    out.print(text);
+    out.flush();
   }
 
   /** Announces a case. */
@@ -236,11 +246,11 @@ public final class Terminal {
         + (row.violation() == null ? "" : "  " + paint(RED, "<- " + EnumNames.of(row.violation())));
   }
 
-  private static String pad(String text, int width) {
+  static String pad(String text, int width) {
     return text + " ".repeat(Math.max(0, width - text.length()));
   }
 
-  private String paint(String style, String text) {
+  String paint(String style, String text) {
     return colour ? "\033[" + style + "m" + text + "\033[0m" : text;
   }
 }

@@ -91,7 +91,7 @@ final class RouteFindings {
   }
 
   private boolean fails(Finding finding) {
-    return Severities.marked(scenario.known(), finding).isError();
+    return Severities.marked(scenario.baseline(), finding).isError();
   }
 
   private Stream<Finding> topics() {

@@ -8,6 +8,7 @@ import dev.proxyproof.internal.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a scenario's {@code known} and {@code strict} to the findings. */
@@ -16,8 +17,8 @@ final class Severities {
 
   static List<Finding> apply(Scenario scenario, List<Finding> findings) {
     List<Finding> all = new ArrayList<>(findings);
-    all.replaceAll(finding -> marked(scenario.known(), finding));
-    for (KnownFinding known : scenario.known()) {
+    all.replaceAll(finding -> marked(scenario.baseline(), finding));
+    for (KnownFinding known : scenario.baseline()) {
       for (HostPattern host : hostsOf(known)) {
         if (findings.stream().noneMatch(finding -> lists(known, host, finding))) {
           all.add(fixed(known, host));
@@ -59,7 +60,7 @@ final class Severities {
   private static Finding fixed(KnownFinding known, @Nullable HostPattern host) {
     String message =
         "the known "
-            + EnumNames.of(known.code())
+            + EnumNames.of(Objects.requireNonNull(known.code()))
             + (host == null ? "" : " of " + host)
             + " did not occur";
     return new Finding(

@@ -55,6 +55,24 @@ public record Verdict(
     }
   }
 
+  /** The same run, with its findings weighed anew. */
+  Verdict with(List<Finding> others) {
+    return new Verdict(
+        others,
+        rules,
+        traffic,
+        unlisted,
+        proxied,
+        direct,
+        worked,
+        failed,
+        hasProxy,
+        capturing,
+        placements,
+        blindSpots,
+        reproduces);
+  }
+
   /** The verdict itself, whatever {@code reproduces} says. */
   public boolean passed() {
     return errors().isEmpty();

@@ -5,6 +5,7 @@ import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.LazyFolder;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.lab.Workload;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -17,7 +18,11 @@ public final class ImageWorkload implements Workload {
   private final String image;
   private final String workload;
 
-  public ImageWorkload(RemoteLab remote) {
+  private final @Nullable Path output;
+
+  /** With a file for its output it has no input. Without one, it has the lab's own streams. */
+  public ImageWorkload(RemoteLab remote, @Nullable Path output) {
+    this.output = output;
     this.remote = remote;
     image = Objects.requireNonNull(remote.definition.scenario().run().image());
     workload = remote.lab.replace("-lab-", "-workload-");
@@ -27,8 +32,15 @@ public final class ImageWorkload implements Workload {
   public Running start() {
     remote.follow();
     createWorkload(remote.control.environment());
-    Process attached =
-        Docker.start(Docker.command("start", "--attach", "--interactive", workload).inheritIO());
+    ProcessBuilder attach =
+        Docker.command("start", "--attach", "--interactive", workload).inheritIO();
+    if (output != null) {
+      attach
+          .redirectInput(ProcessBuilder.Redirect.DISCARD.file())
+          .redirectErrorStream(true)
+          .redirectOutput(output.toFile());
+    }
+    Process attached = Docker.start(attach);
     return new Running() {
       private @Nullable Integer exit;
       private boolean detached;

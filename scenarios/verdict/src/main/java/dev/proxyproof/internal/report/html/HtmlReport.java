@@ -16,7 +16,9 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The report as a page: a file for finished runs, or a live view of a lab. */
 public final class HtmlReport {
@@ -44,12 +46,17 @@ public final class HtmlReport {
 
   /** Shows several cases side by side, under the description of their scenario as a whole. */
   public static void write(Path folder, String title, String description, List<Run> runs) {
+    write(folder, title, Map.of("description", description), runs);
+  }
+
+  /** The map is what the page's script is told of all the runs together. */
+  public static void write(Path folder, String title, Map<String, ?> whole, List<Run> runs) {
     Path file = folder.resolve("report.html");
     Page page = new Page(false);
     // A file stream, unlike a channel, survives the interrupt that ends a run.
     try (OutputStream out = new BufferedOutputStream(new FileOutputStream(file.toFile()))) {
       out.write(page.opening(title, runs).getBytes(UTF_8));
-      data(new ScriptSafeStream(out), title, description, runs);
+      data(new ScriptSafeStream(out), title, whole, runs);
       out.write(page.closing().getBytes(UTF_8));
     } catch (IOException | UncheckedIOException e) {
       throw new CannotRun(file + " cannot be written; free some space, or change --out", e);
@@ -65,15 +72,11 @@ public final class HtmlReport {
   }
 
   /** Writes what a page shows, as JSON. */
-  private static void data(OutputStream out, String title, String description, List<Run> runs)
+  private static void data(OutputStream out, String title, Map<String, ?> whole, List<Run> runs)
       throws IOException {
-    out.write(
-        ("{\"title\":"
-                + Json.write(title)
-                + ",\"description\":"
-                + Json.write(description)
-                + ",\"runs\":[")
-            .getBytes(UTF_8));
+    Map<String, @Nullable Object> head = Json.object("title", title);
+    head.putAll(whole);
+    out.write(Json.write(head).replaceFirst("}$", ",\"runs\":[").getBytes(UTF_8));
     for (int i = 0; i < runs.size(); i++) {
       out.write((i == 0 ? "" : ",").getBytes(UTF_8));
       RunData.write(runs.get(i), MAX_ROWS / runs.size(), out);

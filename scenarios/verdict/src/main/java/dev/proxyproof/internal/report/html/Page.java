@@ -22,6 +22,7 @@ final class Page {
           "rows",
           "journal",
           "cases",
+          "matrix",
           "live",
           "main");
 

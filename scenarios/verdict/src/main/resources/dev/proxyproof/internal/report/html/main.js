@@ -31,7 +31,7 @@ class View {
   }
 
   get several() {
-    return this.report.runs.length > 1;
+    return this.report.runs.length > 1 || 'matrix' in this.report;
   }
 
   /** Draws the report, or the same again after a choice. */
@@ -47,11 +47,11 @@ class View {
     fill(
       this.above,
       several && [
-        casesBanner(report.runs),
-        casesView(report.runs, this),
+        report.matrix ? matrixBanner(report.matrix) : casesBanner(report.runs),
+        report.matrix ? matrixView(report, this) : casesView(report.runs, this),
         el(
           'div.heading.divider',
-          el('h2', { id: 'case', tabindex: -1 }, el('span.muted', 'Case '), el('a', { href: this.linkTo() }, run.case)),
+          el('h2', { id: 'case', tabindex: -1 }, el('span.muted', report.matrix ? 'Network ' : 'Case '), el('a', { href: this.linkTo() }, run.case)),
           run.description !== report.description && descriptionView(run.description),
         ),
       ],

@@ -1,0 +1,5 @@
+/** Finds a fix by running the workload again with other settings. */
+@NullMarked
+package dev.proxyproof.internal.diagnose;
+
+import org.jspecify.annotations.NullMarked;

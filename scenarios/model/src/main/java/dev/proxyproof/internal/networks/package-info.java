@@ -1,0 +1,5 @@
+/** The kinds of customer network that a matrix lays over a scenario. */
+@NullMarked
+package dev.proxyproof.internal.networks;
+
+import org.jspecify.annotations.NullMarked;
