@@ -123,7 +123,8 @@
                     <exclude>META-INF/*.properties</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/services/**</exclude>
+                    <!-- All but our own listener for JUnit's launcher. -->
+                    <exclude>%regex[META-INF/services/(?!org.junit.platform.launcher).+]</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>org/bouncycastle/**/*.properties</exclude>
                   </excludes>

@@ -5,12 +5,14 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.embed.ApiAccess;
 import dev.proxyproof.internal.embed.CaptureScope;
 import dev.proxyproof.internal.embed.EmbeddedLab;
+import dev.proxyproof.internal.embed.HandlerService;
 import dev.proxyproof.internal.embed.ScenarioEdits;
 import dev.proxyproof.internal.embed.ScenarioLayers;
 import dev.proxyproof.internal.embed.Snapshot;
 import dev.proxyproof.internal.embed.StoredObjects;
 import dev.proxyproof.internal.engine.Preload;
 import dev.proxyproof.internal.lab.Simulators;
+import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import dev.proxyproof.journal.Route;
 import java.net.InetSocketAddress;
@@ -209,6 +211,32 @@ public final class Lab implements Observed, AutoCloseable {
     return recording().attempts();
   }
 
+  /**
+   * Lists what the lab's hosts have received since the last reset. A request that the proxy
+   * refused, or that a fault answered, never reached its host.
+   *
+   * @param hosts a host pattern
+   * @return the requests in the order of their arrival
+   * @throws IllegalStateException if one of these hosts was forwarded to a real server
+   */
+  public List<ReceivedRequest> requests(String hosts) {
+    return recording().snapshot().requests(HostPattern.parse(hosts)).stream()
+        .map(ReceivedRequest::new)
+        .toList();
+  }
+
+  /**
+   * Takes all that this JVM has sent outside its {@code @ProxyLab} tests, such as by a Spring
+   * context as it started, whichever class started it. The traffic of other tests is in it too.
+   *
+   * @return a copy for {@link LabAssertions#assertThat}, under the present scenario's rules
+   * @throws IllegalStateException unless {@code junit-platform.properties} sets {@code
+   *     proxyproof.session.enabled=true}
+   */
+  public Recording startup() {
+    return new Recording(CaptureScope.startup());
+  }
+
   /** {@inheritDoc} A closed lab keeps its last journal. */
   @Override
   public Recording recording() {
@@ -322,6 +350,24 @@ public final class Lab implements Observed, AutoCloseable {
     }
 
     /**
+     * Answers for these hosts with your code, by either route and ahead of pages, simulators and
+     * earlier handlers. Under capture, its own connections are recorded like any others. A lab in a
+     * container cannot run one.
+     *
+     * @param hosts a host pattern
+     * @param handler fails the verdict if it throws
+     * @return this
+     */
+    public Builder handle(String hosts, RequestHandler handler) {
+      Objects.requireNonNull(handler, "handler");
+      HandlerService.Code code =
+          request ->
+              Objects.requireNonNull(handler.handle(new ReceivedRequest(request)), "the reply")
+                  .response();
+      return with(layers.withHandler(new HandlerService.Handler(HostPattern.parse(hosts), code)));
+    }
+
+    /**
      * Lets a server of your own answer for a host, by either route: {@code forward}.
      *
      * @param host such as {@code api.example.com} or {@code db.corp.test:5432}
@@ -362,6 +408,18 @@ public final class Lab implements Observed, AutoCloseable {
      */
     public Builder proxyAuth(String user, String password) {
       return set("proxy.auth", Map.of("user", user, "password", password));
+    }
+
+    /**
+     * Makes the proxy demand a login by one of these schemes: {@code proxy.auth}.
+     *
+     * @param user such as {@code alice}, or {@code CORP\alice} with a Windows domain
+     * @param password not percent-encoded
+     * @param schemes in the order that they are offered
+     * @return this
+     */
+    public Builder proxyAuth(String user, String password, LoginScheme... schemes) {
+      return set("proxy.auth", ScenarioEdits.login(user, password, List.of(schemes)));
     }
 
     /**
@@ -424,6 +482,26 @@ public final class Lab implements Observed, AutoCloseable {
      */
     public Builder noProxy(String... entries) {
       return set("run.noProxy", entries);
+    }
+
+    /**
+     * Gives the proxy in {@code HTTPS_PROXY} and its kin alone, as Kubernetes does: {@code
+     * run.proxyEnv: variables}. A captured JVM sees them in place of the developer's.
+     *
+     * @return this
+     */
+    public Builder proxyVariables() {
+      return set("run.proxyEnv", "variables");
+    }
+
+    /**
+     * Runs the programs that a captured JVM starts in the sandbox, into the same journal: {@code
+     * run.children.sandbox}. It needs Linux with user namespaces.
+     *
+     * @return this
+     */
+    public Builder sandboxChildren() {
+      return set("run.children.sandbox", true);
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.proxyproof;
 
 import dev.proxyproof.internal.embed.Claim;
+import dev.proxyproof.internal.embed.FaultStrikes;
 import dev.proxyproof.internal.embed.ForbiddenRequest;
 import dev.proxyproof.internal.embed.LabFailure;
 import dev.proxyproof.internal.embed.Snapshot;
@@ -138,6 +139,17 @@ public final class LabAssertions {
    */
   public LabAssertions hasNoBypass() {
     watch(Snapshot::bypasses);
+    return this;
+  }
+
+  /**
+   * Asserts that each of the scenario's faults struck: all its {@code times}, or else at least
+   * once. It fails if there is no fault.
+   *
+   * @return this
+   */
+  public LabAssertions everyFaultStruck() {
+    await(FaultStrikes::check);
     return this;
   }
 

@@ -91,6 +91,12 @@ class LabBuilderTest {
                 + " expect: [{host: '*.corp.test:5432', route: direct, optional: true}, {host: 10.0.0.0/8, route: direct, optional: true}],"
                 + " run: {noProxy: [a.test, '*.corp.test', .corp.test, 10.0.0.0/8]}}",
             b -> b.direct("*.corp.test:5432").direct("10.0.0.0/8").noProxy("a.test")),
+        row(
+            "proxy: {auth: {user: alice, password: pw, domain: CORP, schemes: [ntlm, basic]}}",
+            b -> b.proxyAuth("CORP\\alice", "pw", LoginScheme.NTLM, LoginScheme.BASIC)),
+        row(
+            "run: {proxyEnv: variables, children: {sandbox: true}}",
+            b -> b.proxyVariables().sandboxChildren()),
         row("allowBlindSpots: true", Lab.Builder::allowBlindSpots),
         row("web: {a.test: {/x: {text: hello}}}", b -> b.page("https://a.test/x", "hello")),
         row("cloud: {region: eu-west-1}", b -> b.set("cloud.region", "eu-west-1")));

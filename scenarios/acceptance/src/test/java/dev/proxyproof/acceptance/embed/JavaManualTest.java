@@ -18,6 +18,8 @@ class JavaManualTest {
     for (String folder :
         List.of(
             "examples/junit/src/test/java/com/example",
+            "examples/gradle/src/test/java/com/example",
+            "examples/spring/src/test/java/com/example",
             "scenarios/acceptance/src/test/java/dev/proxyproof/acceptance/embed")) {
       try (Stream<Path> files = Files.list(Needs.root().resolve(folder))) {
         for (Path file : files.toList()) {

@@ -64,12 +64,11 @@ class LabRunTest {
 
   @Test
   @ProxyLab(yaml = "run: {proxyEnv: variables, trust: system}", reproduces = "bypass")
-  void aSitesSettingsReachAChildAndNotThisJvm(Lab lab) {
+  void aSitesVariablesServeCurlAndNotTheJdksClient(Lab lab) {
     assertThat(System.getProperty("https.proxyHost")).isNull();
     assertThat(System.getProperty("javax.net.ssl.trustStore")).isNull();
     assertThatThrownBy(() -> Web.get("https://example.com/jvm")).isInstanceOf(IOException.class);
-    assertThat(Failures.of(assertThat(lab)::hasNoBypass))
-        .contains("variables gives this JVM no proxy");
+    assertThat(Failures.of(assertThat(lab)::hasNoBypass)).startsWith("BYPASS  example.com:443");
     assertThat(lab.recording().journal())
         .contains("\"proxyEnv\":\"variables\"", "\"trust\":\"system\"");
 

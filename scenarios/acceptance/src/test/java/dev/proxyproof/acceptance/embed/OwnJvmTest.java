@@ -19,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What can only be seen in a JVM that has done nothing else. */
 class OwnJvmTest {
+  private static final String MODULES = "--add-modules=java.instrument,jdk.unsupported";
+
   @TempDir Path dir;
 
   @BeforeAll
@@ -101,6 +103,58 @@ class OwnJvmTest {
     assertThat(result.out()).isEmpty();
     assertThat(result.err())
         .contains("capture cannot attach", "start it with -javaagent:" + Command.jar());
+  }
+
+  /** An application's module, which requires none of the JDK's that the agent needs. */
+  @Test
+  void onTheModulePathTheRemedyWorks() throws Exception {
+    Path source = Files.createDirectories(dir.resolve("app/app"));
+    Files.writeString(
+        source.resolveSibling("module-info.java"), "module app { requires dev.proxyproof; }");
+    Files.writeString(
+        source.resolve("Main.java"),
+        """
+        package app;
+
+        public class Main {
+          public static void main(String[] arguments) throws Exception {
+            System.setProperty("https.proxyHost", "developer.test");
+            try (var lab = dev.proxyproof.Lab.builder().proxyVariables().capture().start()) {
+              System.out.println(System.getenv("AWS_PROFILE") + " " + System.getProperty("https.proxyHost"));
+              java.net.URI.create("https://a.test/").toURL().openStream();
+            } catch (java.io.IOException blocked) {
+              System.out.println(System.getenv("AWS_PROFILE") + " " + System.getProperty("https.proxyHost"));
+              System.out.println(blocked instanceof java.net.UnknownHostException ? "unseen" : "captured");
+            }
+          }
+        }
+        """);
+    String classes = dir.resolve("classes").toString();
+    assertThat(
+            javax.tools.ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-p",
+                    Command.jar(),
+                    "-d",
+                    classes,
+                    source.resolveSibling("module-info.java").toString(),
+                    source.resolve("Main.java").toString()))
+        .isZero();
+
+    assertThat(asModule(classes).run().err())
+        .contains("start it with " + MODULES)
+        .doesNotContain("NoClassDefFoundError");
+    assertThat(asModule(classes, MODULES).env("AWS_PROFILE", "mine").run())
+        .isEqualTo(new Command.Result(0, "null null\nmine developer.test\ncaptured\n", ""));
+  }
+
+  private static Command asModule(String classes, Object... flags) {
+    return Command.of(Command.java(), "-XX:TieredStopAtLevel=1")
+        .and(flags)
+        .and("-p", Command.jar() + File.pathSeparator + classes, "-m", "app/app.Main");
   }
 
   /** JDK 17 still has its older sockets, which connect from native code. */

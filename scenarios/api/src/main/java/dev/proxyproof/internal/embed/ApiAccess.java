@@ -3,6 +3,7 @@ package dev.proxyproof.internal.embed;
 import dev.proxyproof.Lab;
 import dev.proxyproof.Recording;
 import dev.proxyproof.S3Objects;
+import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.scenario.Definition;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
@@ -32,12 +33,12 @@ public final class ApiAccess {
 
   /** What a builder holds; its {@code source()} is the document. */
   public static Definition definition(Lab.Builder builder) {
-    return provider().layers(builder).definition();
+    return withoutHandlers(provider().layers(builder)).definition();
   }
 
   /** What an {@code update(...)} sets. */
   public static ScenarioLayers changes(Consumer<Lab.Builder> changes) {
-    return provider().changes(changes);
+    return withoutHandlers(provider().changes(changes));
   }
 
   public static Recording recording(Snapshot snapshot) {
@@ -47,6 +48,14 @@ public final class ApiAccess {
   /** The function signs a URL for a bucket and a key. */
   public static S3Objects s3(StoredObjects objects, BinaryOperator<String> presign) {
     return provider().s3(objects, presign);
+  }
+
+  private static ScenarioLayers withoutHandlers(ScenarioLayers layers) {
+    if (!layers.handlers().isEmpty()) {
+      throw new BadInput(
+          "handle(...) runs in this JVM, so a lab in a container cannot use it; use page(...) or forward(...)");
+    }
+    return layers;
   }
 
   private static Provider provider() {

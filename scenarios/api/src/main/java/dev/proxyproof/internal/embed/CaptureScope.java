@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.base.LabThread;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class CaptureScope implements AutoCloseable {
   private static @Nullable EmbeddedLab shared;
   private static @Nullable CaptureScope innermost;
+  private static @Nullable Suite suite;
+
+  /**
+   * The scope around all tests of a launcher's session. Nobody judges it.
+   *
+   * @param initial what each class starts from, whatever ran before it
+   */
+  private record Suite(CaptureScope scope, Baseline initial, StartupTraffic traffic) {}
 
   private final String holder;
   private final @Nullable CaptureScope outer;
@@ -35,6 +44,29 @@ public final class CaptureScope implements AutoCloseable {
     return shared;
   }
 
+  /** Captures from now on, under every later scope. Null if something captures already. */
+  public static synchronized @Nullable CaptureScope openSuite(ScenarioLayers layers) {
+    if (innermost != null) {
+      return null;
+    }
+    Baseline initial = Baseline.EMPTY.with(layers);
+    suite =
+        new Suite(open("the session", null, outer -> initial, true), initial, new StartupTraffic());
+    return suite.scope();
+  }
+
+  /** All that the suite has sent outside the tests that are judged, under the present scenario. */
+  public static synchronized Snapshot startup() {
+    if (suite == null) {
+      throw new IllegalStateException(
+          "start-up traffic may come before the lab; set proxyproof.session.enabled=true in junit-platform.properties");
+    }
+    Snapshot now = sharedLab().snapshot();
+    boolean outsideTests = innermost != null && innermost.encloses;
+    return new Snapshot(
+        now.scenario(), suite.traffic().with(outsideTests ? now.entries() : List.of()));
+  }
+
   /** For a builder, outside JUnit. */
   public static CaptureScope open(ScenarioLayers layers) {
     String holder = "a lab started on thread " + Thread.currentThread().getName();
@@ -49,9 +81,10 @@ public final class CaptureScope implements AutoCloseable {
    */
   public static synchronized CaptureScope open(
       String holder,
-      @Nullable CaptureScope outer,
+      @Nullable CaptureScope within,
       UnaryOperator<Baseline> change,
       boolean encloses) {
+    CaptureScope outer = within == null && suite != null ? suite.scope() : within;
     if (innermost != null && !innermost.equals(outer)) {
       throw new IllegalStateException(
           holder
@@ -61,7 +94,7 @@ public final class CaptureScope implements AutoCloseable {
     }
     EmbeddedLab lab = sharedLab();
     Baseline present = outer == null ? Baseline.EMPTY : lab.baseline();
-    Baseline next = change.apply(present);
+    Baseline next = change.apply(within == null && suite != null ? suite.initial() : present);
     // A bad scenario must fail before the outer scope's journal is given up.
     next.layers().definition();
     CaptureScope scope = new CaptureScope(holder, outer, encloses);
@@ -77,7 +110,7 @@ public final class CaptureScope implements AutoCloseable {
       throw e;
     } finally {
       if (outer != null) {
-        outer.outcome.keep(before);
+        outer.keep(before);
       }
     }
     return scope;
@@ -87,8 +120,29 @@ public final class CaptureScope implements AutoCloseable {
   public static synchronized void resetShared() {
     Snapshot ended = sharedLab().reset();
     if (innermost != null) {
-      innermost.outcome.keep(ended);
+      innermost.keep(ended);
     }
+  }
+
+  private void keep(Snapshot snapshot) {
+    keepAsStartup(snapshot);
+    if (!isSuite()) {
+      outcome.keep(snapshot);
+    }
+  }
+
+  private void keepAsStartup(Snapshot ended) {
+    if (suite != null && encloses) {
+      suite.traffic().add(ended.entries());
+    }
+  }
+
+  private boolean isSuite() {
+    return suite != null && suite.scope().equals(this);
+  }
+
+  public Snapshot evidence() {
+    return outcome.evidence(snapshot(true));
   }
 
   /** Its journal so far, or its last one once it is closed. */
@@ -132,6 +186,10 @@ public final class CaptureScope implements AutoCloseable {
           outer == null
               ? lab.restart(Baseline.EMPTY, false, false)
               : lab.restart(outer.resumeAt, true, outer.encloses);
+      keepAsStartup(last);
+      if (isSuite()) {
+        suite = null;
+      }
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.engine.Ingress;
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.PlacementKind;
 import dev.proxyproof.internal.lab.Environment;
@@ -11,6 +12,7 @@ import dev.proxyproof.internal.lab.Placement;
 import dev.proxyproof.internal.lab.Session;
 import dev.proxyproof.internal.lab.Workload;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.placement.jvm.ChildProcesses;
 import dev.proxyproof.internal.placement.jvm.JvmCapture;
 import dev.proxyproof.internal.placement.sandbox.Sandbox;
 import dev.proxyproof.internal.policy.ProxySettings;
@@ -19,6 +21,7 @@ import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.TrustRoots;
 import dev.proxyproof.internal.workload.command.CommandWorkload;
+import dev.proxyproof.journal.Route;
 import io.netty.channel.Channel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,12 +38,14 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedLab {
   public static final String CLOSED = "the lab is closed; use it inside its try block";
 
+  private static final String VARIABLE = "env.";
   private static final Placement PROXY_ONLY =
       Placement.proxyOnly(PlacementKind.EMBEDDED, "all that this JVM does not send to the proxy");
 
   private final LabCore core;
   private final LabView jvmView;
   private final JvmSettings jvm;
+  private final SandboxedChildren children;
   private final Object oneChild = new Object();
   private @Nullable JvmCapture capture;
   private boolean capturing;
@@ -50,7 +55,9 @@ public final class EmbeddedLab {
   private List<String> child = List.of();
   private Baseline initial;
   private Baseline baseline;
-  private InMemoryJournal journal = new InMemoryJournal(host -> List.of());
+  private volatile InMemoryJournal journal = new InMemoryJournal(attempt -> List.of());
+  private final HandlerService handlers =
+      new HandlerService((fields, thrown) -> journal.handlerFailed(fields, thrown));
   private Session session;
 
   public EmbeddedLab(ScenarioLayers layers) {
@@ -69,7 +76,11 @@ public final class EmbeddedLab {
       throw new CannotRun("the lab cannot listen on 127.0.0.1 (" + e + "); bring loopback up", e);
     }
     core.view(jvmView);
+    handlers.use(layers.handlers());
+    core.serveFirst(handlers);
+    core.engine().observe(request -> journal.hosts().receive(request));
     jvm = new JvmSettings(core, jvmView);
+    children = new SandboxedChildren(core, jvmView);
     recordSettings();
   }
 
@@ -113,6 +124,7 @@ public final class EmbeddedLab {
     if (capture != null) {
       capture.forgetCallers();
     }
+    children.journalChanged();
     recordSettings();
     return session.withPlacement(sandbox);
   }
@@ -143,7 +155,8 @@ public final class EmbeddedLab {
   public synchronized void update(ScenarioLayers changes) {
     Scenario before = core().scenario();
     session.update(changes.asUpdate(core.definition().source()));
-    baseline = baseline.with(baseline.layers().with(changes.steps()));
+    baseline = baseline.with(baseline.layers().followedBy(changes));
+    handlers.use(baseline.layers().handlers());
     // Applying them again would undo what the test has set by itself.
     if (capturing && !jvmInputs(before).equals(jvmInputs(core.scenario()))) {
       jvm.apply();
@@ -158,7 +171,7 @@ public final class EmbeddedLab {
     ProxySettings proxy = scenario.proxy();
     return List.of(
         scenario.run(),
-        scenario.cloud().metadataHosts(),
+        scenario.run().givesJvmVariables() ? scenario.cloud() : scenario.cloud().metadataHosts(),
         proxy.enabled(),
         proxy.socks(),
         Optional.ofNullable(proxy.auth()));
@@ -200,7 +213,7 @@ public final class EmbeddedLab {
     if (captureNext && !capturing) {
       if (capture == null) {
         core.engine().prepareTls();
-        capture = new JvmCapture(core, jvmView);
+        capture = new JvmCapture(core, jvmView, jvm.variables(), children);
       }
       capture.start();
     }
@@ -212,7 +225,7 @@ public final class EmbeddedLab {
     InMemoryJournal ended = journal;
     JvmCapture active = captureNext ? capture : null;
     InMemoryJournal fresh =
-        new InMemoryJournal(active == null ? host -> List.of() : active::callerOf);
+        new InMemoryJournal(attempt -> active == null ? List.of() : callersOf(attempt, active));
     session =
         session.changeJournal(
             definition,
@@ -222,7 +235,12 @@ public final class EmbeddedLab {
     if (capture != null) {
       capture.journalChanged();
     }
+    children.journalChanged();
+    if (!captureNext) {
+      children.close();
+    }
     journal = fresh;
+    handlers.use(next.layers().handlers());
     capturing = captureNext;
     keepsSeeds = keepSeeds;
     silenceExpected = false;
@@ -237,11 +255,22 @@ public final class EmbeddedLab {
     return ended.snapshot(scenario);
   }
 
+  private List<String> callersOf(Attempt attempt, JvmCapture active) {
+    String client = attempt.clientAddress();
+    if (client != null && !Hosts.isLoopback(client)) {
+      return attempt.process() == null ? children.senders() : List.of();
+    }
+    return attempt.host() == null || attempt.route() == Route.DIRECT
+        ? List.of()
+        : active.callerOf(attempt.host());
+  }
+
   public synchronized void close() {
     if (!closed) {
       closed = true;
       try {
         session.end(null, Entry.Stop.FINISHED);
+        children.close();
       } finally {
         core.close();
       }
@@ -251,12 +280,25 @@ public final class EmbeddedLab {
   /** Tells the remedies what the workload has: the last child's variables, and the JVM's own. */
   private void recordSettings() {
     Map<String, String> settings = new LinkedHashMap<>();
-    // A plain lab gives the JVM nothing at all.
-    if (capturing || !child.isEmpty()) {
-      settings.putAll(new Environment(core, LabView.IN_NAMESPACE).settings(child));
+    Environment inSandbox = new Environment(core, LabView.IN_NAMESPACE);
+    ChildProcesses.Child started = children.last();
+    if (started != null) {
+      settings.putAll(inSandbox.settings(List.of(started.program())));
+      // The code that started it may have taken some away.
+      settings
+          .keySet()
+          .removeIf(
+              key ->
+                  key.startsWith(VARIABLE)
+                      && !started.variables().containsKey(key.substring(VARIABLE.length())));
+      journal.addBlindSpots(children.blindSpots());
+    } else if (!child.isEmpty()) {
+      settings.putAll(inSandbox.settings(child));
+    } else if (capturing) {
+      settings.putAll(new Environment(core, jvmView).settings(List.of()));
+      boolean hasVariables = core.scenario().run().givesJvmVariables();
+      settings.keySet().removeIf(key -> !hasVariables && key.startsWith(VARIABLE));
     }
-    // A JVM cannot be given variables.
-    settings.keySet().removeIf(key -> child.isEmpty() && key.startsWith("env."));
     if (capturing) {
       settings.putAll(JvmSettings.present());
     }

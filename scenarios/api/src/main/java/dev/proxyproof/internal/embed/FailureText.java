@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** The text of an assertion's failure: the findings first, and then all that was seen. */
 public final class FailureText {
   private static final int MAX_ROWS = 20;
+  private static final int MAX_THROWN = 3;
   private static final int MAX_WIDTH = 160;
 
   private FailureText() {}
@@ -26,7 +27,7 @@ public final class FailureText {
   }
 
   /** The paragraphs that are not empty. */
-  static String join(String... paragraphs) {
+  public static String join(String... paragraphs) {
     return Stream.of(paragraphs)
         .filter(text -> !text.isEmpty())
         .collect(Collectors.joining("\n\n"));
@@ -47,7 +48,18 @@ public final class FailureText {
     return EnumNames.of(attempt.route()) + " " + result(fetch.what(), fetch.result());
   }
 
+  /** What handlers threw, which no finding may quote, and then the traffic. */
   public static String seen(Snapshot snapshot) {
+    return join(
+        snapshot.hosts().thrown().stream()
+            .map(thrown -> "A handler threw " + thrown)
+            .distinct()
+            .limit(MAX_THROWN)
+            .collect(Collectors.joining("\n\n")),
+        traffic(snapshot));
+  }
+
+  private static String traffic(Snapshot snapshot) {
     Verdict verdict = snapshot.verdict();
     List<Verdict.Row> rows = verdict.traffic();
     if (rows.isEmpty()) {

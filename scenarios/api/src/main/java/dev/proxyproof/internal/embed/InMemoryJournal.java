@@ -4,7 +4,6 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.scenario.Scenario;
-import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,26 +16,34 @@ import java.util.function.Function;
 final class InMemoryJournal {
   private final Journal journal = new Journal();
   private final List<Entry> entries = new ArrayList<>();
+  private final HostLog hosts = new HostLog();
   private final Set<String> childBlindSpots = new CopyOnWriteArraySet<>();
   private volatile Map<String, String> settings = Map.of();
 
-  /** The function gives the frames that last named a host, where capture knows them. */
-  InMemoryJournal(Function<String, List<String>> callers) {
+  /** The function gives the frames behind an attempt that has none, where they are known. */
+  InMemoryJournal(Function<Attempt, List<String>> callers) {
     journal.subscribe(
         entry ->
             entries.add(entry instanceof Attempt attempt ? withCaller(attempt, callers) : entry));
   }
 
   /** The proxy cannot know who sent a request, but capture often does. */
-  private static Attempt withCaller(Attempt attempt, Function<String, List<String>> callers) {
-    String host = attempt.host();
-    List<String> stack =
-        host == null || attempt.route() == Route.DIRECT ? List.of() : callers.apply(host);
+  private static Attempt withCaller(Attempt attempt, Function<Attempt, List<String>> callers) {
+    List<String> stack = attempt.stack().isEmpty() ? callers.apply(attempt) : List.of();
     return stack.isEmpty() ? attempt : attempt.sentBy(attempt.userAgent(), stack);
   }
 
   Journal journal() {
     return journal;
+  }
+
+  HostLog hosts() {
+    return hosts;
+  }
+
+  void handlerFailed(Map<String, String> fields, Throwable thrown) {
+    hosts.thrown().add(thrown);
+    journal.event(Entry.Event.HANDLER_FAILED, fields);
   }
 
   void addBlindSpots(List<String> more) {
@@ -63,6 +70,6 @@ final class InMemoryJournal {
             start.coverage().plus(childBlindSpots),
             settings,
             start.caseName()));
-    return new Snapshot(scenario, Collections.unmodifiableList(copy));
+    return new Snapshot(scenario, Collections.unmodifiableList(copy), hosts);
   }
 }

@@ -4,19 +4,32 @@ import dev.proxyproof.internal.lab.Environment;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.LabView;
 import dev.proxyproof.internal.lab.WorkloadTrust;
+import dev.proxyproof.internal.placement.jvm.JvmVariables;
 import dev.proxyproof.internal.tls.TrustRoots;
 import java.security.cert.X509Certificate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Gives this JVM the proxy properties and the trust of a scenario, and takes them back. */
+/**
+ * Gives this JVM the proxy properties, the variables and the trust of a scenario, and takes them
+ * back.
+ */
 final class JvmSettings {
   private static final String STORE = "javax.net.ssl.trustStore";
+
+  private static final Pattern PROXY_PROPERTY =
+      Pattern.compile("(https?|ftp)\\.(proxy|nonProxy).*|socks(Non)?Proxy.*");
+
+  private final JvmVariables variables = new JvmVariables();
+
+  /** As they were when the lab was made. Those that the code under test sets later are its own. */
+  private final Map<String, String> developersProxy = new HashMap<>();
 
   private final LabCore lab;
   private final LabView jvmView;
@@ -37,6 +50,13 @@ final class JvmSettings {
   JvmSettings(LabCore lab, LabView jvmView) {
     this.lab = lab;
     this.jvmView = jvmView;
+    System.getProperties().stringPropertyNames().stream()
+        .filter(PROXY_PROPERTY.asMatchPredicate())
+        .forEach(name -> developersProxy.put(name, System.getProperty(name)));
+  }
+
+  JvmVariables variables() {
+    return variables;
   }
 
   /** The proxy properties as they are now, since the code under test may have changed them. */
@@ -54,7 +74,19 @@ final class JvmSettings {
   /** Replaces whatever was applied before. */
   void apply() {
     restore();
-    new Environment(lab, jvmView).proxyProperties().forEach(this::set);
+    Environment environment = new Environment(lab, jvmView);
+    if (lab.scenario().run().givesJvmVariables()) {
+      Map<String, String> given = new HashMap<>(System.getenv());
+      environment.applyTo(given);
+      variables.show(given);
+      developersProxy.forEach(
+          (name, value) -> {
+            if (value.equals(System.getProperty(name))) {
+              set(name, null);
+            }
+          });
+    }
+    environment.proxyProperties().forEach(this::set);
     trust(WorkloadTrust.forJvm(lab));
     // A developer's own AWS profile would come ahead of the lab's metadata in the default chain.
     String absent = lab.files().get().resolve("absent").toString();
@@ -66,6 +98,7 @@ final class JvmSettings {
   }
 
   void restore() {
+    variables.show(null);
     replaced.forEach(JvmSettings::write);
     replaced.clear();
     if (defaults != null) {
@@ -94,7 +127,9 @@ final class JvmSettings {
   }
 
   private void set(String name, @Nullable String value) {
-    replaced.put(name, System.getProperty(name));
+    if (!replaced.containsKey(name)) {
+      replaced.put(name, System.getProperty(name));
+    }
     write(name, value);
   }
 

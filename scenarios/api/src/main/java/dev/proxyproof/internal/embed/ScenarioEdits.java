@@ -2,6 +2,7 @@ package dev.proxyproof.internal.embed;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.SourceLocation;
+import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.lab.Environment;
 import dev.proxyproof.internal.net.HostPattern;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The calls of the builder that are more than one key with one value. */
 public final class ScenarioEdits {
@@ -21,6 +23,20 @@ public final class ScenarioEdits {
   public static ScenarioLayers page(ScenarioLayers layers, String url, Object keys) {
     List<String> place = pageKeys(url);
     return layers.set(place, null, "page(...)").set(place, keys, "page(...)");
+  }
+
+  /** The keys of {@code proxy.auth}. A user may come with a domain, as {@code CORP\alice}. */
+  public static Map<String, @Nullable Object> login(String user, String password, List<?> schemes) {
+    int slash = user.indexOf('\\');
+    return Json.object(
+        "user",
+        user.substring(slash + 1),
+        "password",
+        password,
+        "domain",
+        slash < 0 ? null : user.substring(0, slash),
+        "schemes",
+        schemes);
   }
 
   static List<String> pageKeys(String url) {

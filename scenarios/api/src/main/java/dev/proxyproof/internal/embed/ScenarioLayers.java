@@ -26,20 +26,37 @@ import org.jspecify.annotations.Nullable;
  * How to make a scenario: a file, one of its cases, and what code has laid over it since.
  *
  * @param steps each gives an overlay for the document so far
+ * @param handlers the part that no document can hold
  */
 public record ScenarioLayers(
-    @Nullable ScenarioFile file, @Nullable String caseName, List<UnaryOperator<Node>> steps) {
-  public static final ScenarioLayers EMPTY = new ScenarioLayers(null, null, List.of());
+    @Nullable ScenarioFile file,
+    @Nullable String caseName,
+    List<UnaryOperator<Node>> steps,
+    List<HandlerService.Handler> handlers) {
+  public static final ScenarioLayers EMPTY = new ScenarioLayers(null, null, List.of(), List.of());
 
   /** A step that is taken after all the others, wherever it stands. */
   interface FinalStep extends UnaryOperator<Node> {}
 
   public ScenarioLayers withFile(ScenarioFile value) {
-    return new ScenarioLayers(value, caseName, steps);
+    return new ScenarioLayers(value, caseName, steps, handlers);
   }
 
-  public ScenarioLayers withCase(String value) {
-    return new ScenarioLayers(file, value, steps);
+  public ScenarioLayers withCase(@Nullable String value) {
+    return new ScenarioLayers(file, value, steps, handlers);
+  }
+
+  public ScenarioLayers withHandler(HandlerService.Handler handler) {
+    return followedBy(new ScenarioLayers(null, null, List.of(), List.of(handler)));
+  }
+
+  /** These layers, and then the other's steps and handlers. */
+  ScenarioLayers followedBy(ScenarioLayers other) {
+    return new ScenarioLayers(
+        file,
+        caseName,
+        Stream.concat(steps.stream(), other.steps.stream()).toList(),
+        Stream.concat(handlers.stream(), other.handlers.stream()).toList());
   }
 
   public ScenarioLayers withYaml(String text, SourceLocation place) {
@@ -87,8 +104,7 @@ public record ScenarioLayers(
   }
 
   ScenarioLayers with(List<UnaryOperator<Node>> more) {
-    return new ScenarioLayers(
-        file, caseName, Stream.concat(steps.stream(), more.stream()).toList());
+    return followedBy(new ScenarioLayers(null, null, more, List.of()));
   }
 
   /** Binds it, or throws {@link BadInput}. */

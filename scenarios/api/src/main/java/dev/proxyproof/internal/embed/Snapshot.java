@@ -5,6 +5,7 @@ import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.fetches.FetchJoiner;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.report.html.HtmlReport;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.FindingCode;
@@ -13,6 +14,7 @@ import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.verdict.Evaluator;
 import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.verdict.Verdict;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +28,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A running lab's journal at one moment, with the scenario that judges it. */
-public record Snapshot(Scenario scenario, List<Entry> entries) {
+public record Snapshot(Scenario scenario, List<Entry> entries, HostLog hosts) {
   /** The errors that no later traffic could mend. */
   private static final Set<FindingCode> VIOLATIONS =
       EnumSet.of(
@@ -35,10 +37,16 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
           FindingCode.UNEXPECTED_PROXY,
           FindingCode.UNEXPECTED_CONTACT,
           FindingCode.CREDENTIAL_LEAK,
+          FindingCode.HANDLER_FAILED,
+          FindingCode.CHILD_PROCESS,
           FindingCode.JOURNAL_INCOMPLETE,
           FindingCode.BLIND_SPOT);
 
   private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
+
+  public Snapshot(Scenario scenario, List<Entry> entries) {
+    this(scenario, entries, new HostLog());
+  }
 
   public static boolean isViolation(Finding finding) {
     return finding.isError() && VIOLATIONS.contains(finding.code());
@@ -68,6 +76,22 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
     return FetchJoiner.withTunnels(entries);
   }
 
+  /** What these hosts received. It throws where a real server did, as the list would lack that. */
+  public List<KeptRequest> requests(HostPattern pattern) {
+    Rule rule = Rule.of(pattern, Rule.Via.ANY);
+    for (Attempt attempt : attempts()) {
+      if (attempt.outcome() == Outcome.FORWARDED
+          && rule.matchesHost(String.valueOf(attempt.host()), attempt.port())) {
+        throw new IllegalStateException(
+            attempt.host()
+                + " was forwarded to a real server, so the lab did not keep its requests; ask that server, or use handle(...)");
+      }
+    }
+    return hosts.requests().stream()
+        .filter(each -> rule.matchesHost(each.head().host(), each.head().target().port()))
+        .toList();
+  }
+
   /** The violations that the scenario does not say it reproduces. */
   public List<Finding> violations() {
     return verdict().errors().stream()
@@ -87,7 +111,9 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
   }
 
   private List<Finding> routeViolations() {
-    return violations().stream().filter(f -> f.code() != FindingCode.BLIND_SPOT).toList();
+    return violations().stream()
+        .filter(f -> f.code() != FindingCode.BLIND_SPOT && f.code() != FindingCode.HANDLER_FAILED)
+        .toList();
   }
 
   /** Why it proves nothing, if it has no attempt and its scenario does not ask for that. */
@@ -111,10 +137,12 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
             .map(Attempt::seq)
             .collect(Collectors.toSet());
     List<Finding> found = new ArrayList<>();
-    for (Finding finding : verdict().errors()) {
+    Verdict verdict = verdict();
+    warn(verdict.findings());
+    for (Finding finding : verdict.errors()) {
       boolean counts =
           switch (finding.code()) {
-            case BYPASS, BLIND_SPOT, JOURNAL_INCOMPLETE -> true;
+            case BYPASS, CHILD_PROCESS, BLIND_SPOT, JOURNAL_INCOMPLETE -> true;
             case UNEXPECTED_CONTACT ->
                 finding.count() > finding.entries().size()
                     || finding.entries().stream().anyMatch(direct::contains);
@@ -137,13 +165,18 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
   /** A passing assertion has no message, so what it could not see goes to the log, once. */
   private static void warn(List<Finding> findings) {
     findings.stream()
-        .filter(finding -> finding.code() == FindingCode.UNRECORDED_HOST)
-        .map(Finding::message)
+        .filter(
+            finding ->
+                finding.code() == FindingCode.UNRECORDED_HOST
+                    || (finding.code() == FindingCode.CHILD_PROCESS && !finding.isError()))
+        .map(
+            finding ->
+                finding.code() == FindingCode.CHILD_PROCESS
+                    ? finding.text()
+                    : "unrecorded-host: " + finding.message())
         .filter(WARNED::add)
         .forEach(
-            caveat ->
-                System.getLogger("dev.proxyproof")
-                    .log(System.Logger.Level.WARNING, "unrecorded-host: " + caveat));
+            caveat -> System.getLogger("dev.proxyproof").log(System.Logger.Level.WARNING, caveat));
   }
 
   /** Why the scenario does not succeed, or null if it does. */
@@ -155,6 +188,20 @@ public record Snapshot(Scenario scenario, List<Entry> entries) {
     }
     String heading =
         verdict.reproduces().isEmpty() ? "" : verdict.word() + "  " + verdict.summary();
-    return new LabFailure(FailureText.of(heading, verdict.findings(), this), verdict.findings());
+    List<Finding> shown = verdict.findings().stream().filter(Snapshot::bearsOnAFailure).toList();
+    return new LabFailure(FailureText.of(heading, shown, this), shown);
+  }
+
+  /** What may explain a test's own failure. It stopped early, so unmet rules say nothing. */
+  public List<Finding> notes() {
+    return verdict().findings().stream()
+        .filter(finding -> !finding.code().isError())
+        .filter(finding -> finding.severity().compareTo(Finding.Severity.OPEN) <= 0)
+        .toList();
+  }
+
+  /** That the lab helped the test's own JVM is true of nearly every test. */
+  private static boolean bearsOnAFailure(Finding finding) {
+    return finding.code() != FindingCode.ASSISTED || finding.severity() != Finding.Severity.REMARK;
   }
 }

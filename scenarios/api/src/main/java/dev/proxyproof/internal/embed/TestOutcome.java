@@ -22,6 +22,11 @@ public final class TestOutcome {
     }
   }
 
+  /** The journal that best explains a failure: the first with a violation, or else the last. */
+  public Snapshot evidence(Snapshot last) {
+    return earlier.isEmpty() ? last : earlier.get(0);
+  }
+
   /** Why its scenario did not succeed, or null. */
   public @Nullable LabFailure failure(Snapshot last, boolean silenceExpected) {
     if (!earlier.isEmpty()) {

@@ -37,7 +37,7 @@ public record RunSettings(
     @Key(value = "Reaching it fails the run.", otherwise = "60s") Duration timeout,
     @Key(value = "How long children may outlive the command in the sandbox.", otherwise = "3s")
         Duration linger,
-    @Key("The programs that a captured JVM starts.") Children children,
+    @Key(value = "The programs that a captured JVM starts.", otherwise = "{}") Children children,
     @Key(value = "What ends the run.", otherwise = "exit") Until until,
     @Key(value = "The workload's exit: a number, nonzero or any.", otherwise = "0") Exit exit) {
 

@@ -1,7 +1,11 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.PlacementKind;
+import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.scenario.FindingCode;
+import dev.proxyproof.journal.Route;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +14,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What only a lab inside the test's JVM records: children, older clients and failed handlers. */
+/**
+ * What only a lab inside the test's JVM records: its help, children, older clients and failed
+ * handlers.
+ */
 final class JvmFindings implements Consumer<Entry> {
   private static final int MAX_FINDINGS = 20;
 
@@ -27,12 +34,28 @@ final class JvmFindings implements Consumer<Entry> {
   private final Map<Map<String, String>, Finding> children = new LinkedHashMap<>();
   private final Map<Map<String, String>, Finding> handlers = new LinkedHashMap<>();
   private @Nullable String olderClient;
+  private @Nullable Attempt helped;
+  private boolean gaveProperties;
 
   @Override
   public void accept(Entry entry) {
-    if (!(entry instanceof Entry.Event event)) {
-      return;
+    if (entry instanceof Entry.Start start) {
+      gaveProperties =
+          start.coverage().placement().equals(PlacementKind.IN_JVM)
+              && "true".equals(start.settings().get("proxyEnv"));
+    } else if (entry instanceof Entry.Event event) {
+      event(event);
+    } else if (gaveProperties
+        && helped == null
+        && entry instanceof Attempt attempt
+        && attempt.route() == Route.PROXY
+        && attempt.isAnswered()
+        && Hosts.isLoopback(String.valueOf(attempt.clientAddress()))) {
+      helped = attempt;
     }
+  }
+
+  private void event(Entry.Event event) {
     Map<String, String> fields = event.fields();
     if (event.kind().equals(Entry.Event.CHILD_PROCESS) && children.size() < MAX_FINDINGS) {
       String program = fields.get("program");
@@ -85,6 +108,16 @@ final class JvmFindings implements Consumer<Entry> {
               + " If this finding stays: ";
       findings.replaceAll(
           each -> DUE_TO_AGE.contains(each.code()) ? each.withRemedy(first + each.remedy()) : each);
+    }
+    if (helped != null) {
+      // As an open note it would fail every strict test that keeps the defaults.
+      findings.add(
+          Finding.ofRun(
+                  FindingCode.ASSISTED,
+                  "the lab gave the test's JVM proxy properties; most sites set only variables",
+                  "to test with variables alone, set run.proxyEnv: variables",
+                  List.of(helped.seq()))
+              .as(Finding.Severity.REMARK));
     }
     findings.addAll(children.values());
     findings.addAll(handlers.values());

@@ -87,6 +87,25 @@ final class CallSites {
     return frames.stream().limit(MAX_FRAMES).map(CallSites::text).toList();
   }
 
+  /** The class that called the JDK's patched code. */
+  static String innermostBeyondTheJdk() {
+    return WALKER.walk(
+        frames ->
+            frames
+                .dropWhile(CallSites::isOurs)
+                .filter(frame -> !isJdk(frame))
+                .map(StackFrame::getClassName)
+                .findFirst()
+                .orElse(""));
+  }
+
+  /** The user's frame on this thread, or else the library's entry point. */
+  static String userLine() {
+    List<StackFrame> frames = frames();
+    int user = userFrame(frames);
+    return text(frames.get(user >= 0 ? user : outermostClient(frames)));
+  }
+
   static boolean isDatagramConnect() {
     return isCalledBy("sun.nio.ch.DatagramChannelImpl", "connect");
   }
@@ -149,12 +168,15 @@ final class CallSites {
   }
 
   private static boolean isLibrary(StackFrame frame) {
-    ClassLoader loader = frame.getDeclaringClass().getClassLoader();
     String name = frame.getClassName();
-    return loader == null
-        || loader.equals(ClassLoader.getPlatformClassLoader())
+    return isJdk(frame)
         || name.contains(".netty.")
         || LIBRARIES.stream().anyMatch(library -> name.startsWith(library + "."));
+  }
+
+  private static boolean isJdk(StackFrame frame) {
+    ClassLoader loader = frame.getDeclaringClass().getClassLoader();
+    return loader == null || loader.equals(ClassLoader.getPlatformClassLoader());
   }
 
   private static boolean isOurs(StackFrame frame) {

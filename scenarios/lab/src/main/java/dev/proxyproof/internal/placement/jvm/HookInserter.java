@@ -47,6 +47,11 @@ final class HookInserter extends MethodVisitor {
   public void visitInsn(int opcode) {
     if (patch.kind() == Patch.Kind.RESULT && opcode == Opcodes.ARETURN) {
       filter(method.getReturnType());
+    } else if (patch.kind() == Patch.Kind.BUILT && opcode == Opcodes.RETURN) {
+      newArray(1);
+      pack(Type.getObjectType(OBJECT), 0, 0);
+      callHook();
+      mv.visitInsn(Opcodes.POP);
     }
     super.visitInsn(opcode);
   }
@@ -75,12 +80,15 @@ final class HookInserter extends MethodVisitor {
     void visit(Type type, int position, int slot);
   }
 
-  /** Only ints and the JDK's own types are passed: no advice needs more. */
+  /** Only ints, the JDK's own types and arrays of those are passed: no advice needs more. */
   private void forEachArgument(Argument visitor) {
     int slot = hasThis ? 1 : 0;
     int position = 1;
     for (Type type : method.getArgumentTypes()) {
-      if (type.getSort() == Type.INT || type.getDescriptor().startsWith("Ljava/")) {
+      String descriptor = type.getDescriptor();
+      if (type.getSort() == Type.INT
+          || descriptor.startsWith("Ljava/")
+          || descriptor.startsWith("[Ljava/")) {
         visitor.visit(type, position, slot);
       }
       slot += type.getSize();

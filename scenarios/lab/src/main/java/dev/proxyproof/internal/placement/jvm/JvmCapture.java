@@ -43,18 +43,31 @@ public final class JvmCapture implements Placement {
   private final JvmPatcher patcher;
   private final ConnectRedirector redirector;
   private final DatagramCapture datagrams;
+  private final ChildProcesses children;
+  private final JvmVariables variables;
+  private final OlderClients olderClients = new OlderClients(this);
   private final CallSites callSites = new CallSites();
-  private final Set<Map.Entry<Journal, String>> reported = ConcurrentHashMap.newKeySet();
+  private final Set<Map.Entry<Journal, Map<String, String>>> reported =
+      ConcurrentHashMap.newKeySet();
   private final AtomicInteger journalCount = new AtomicInteger();
   private volatile PassThrough passThrough = PassThrough.find();
   private volatile @Nullable JvmCanary runningCanary;
   private boolean proved;
 
   /** Patches the JVM, or throws {@link CannotRun}. Nothing is captured until {@link #start}. */
-  public JvmCapture(LabCore lab, LabView jvmView) {
+  public JvmCapture(
+      LabCore lab, LabView jvmView, JvmVariables variables, ChildProcesses.Launcher launcher) {
     this.lab = lab;
     this.jvmView = jvmView;
+    this.variables = variables;
+    // Ahead of the patcher, whose classes cannot be loaded without that module.
+    if (ModuleLayer.boot().findModule("java.instrument").isEmpty()) {
+      throw new CannotRun(
+          "in-JVM capture needs the module java.instrument, which this JVM has not resolved;"
+              + " start it with --add-modules=java.instrument,jdk.unsupported");
+    }
     patcher = JvmPatcher.install(lab.files());
+    children = new ChildProcesses(lab, this, launcher);
     redirector = new ConnectRedirector(lab);
     datagrams = new DatagramCapture(lab, jvmView, this);
   }
@@ -90,7 +103,7 @@ public final class JvmCapture implements Placement {
     List<String> spots =
         List.of(
             "loopback and this machine's own addresses",
-            "child processes, unless lab.run starts them",
+            "child processes outside the sandbox",
             "native code other than Netty's transports",
             "connections opened before capture started");
     return new Coverage(PlacementKind.IN_JVM, true, spots, passThrough.ownHosts(), listed)
@@ -100,6 +113,7 @@ public final class JvmCapture implements Placement {
   @Override
   public void drain() {
     redirector.recordAbandoned();
+    children.drain();
     for (String className : patcher.gaps()) {
       blindSpot(
           className + " is loaded but could not be patched, so its traffic is not captured",
@@ -232,9 +246,14 @@ public final class JvmCapture implements Placement {
   }
 
   private void blindSpot(String reason, String remedy) {
+    recordOnce(Entry.Event.BLIND_SPOT, Map.of("reason", reason, "remedy", remedy));
+  }
+
+  /** Writes the event, unless this journal has one with the same fields. */
+  void recordOnce(String kind, Map<String, String> fields) {
     Journal journal = lab.journal();
-    if (reported.add(Map.entry(journal, reason))) {
-      journal.problem(Entry.Event.BLIND_SPOT, reason, remedy);
+    if (reported.add(Map.entry(journal, fields))) {
+      journal.event(kind, fields);
     }
   }
 
@@ -261,6 +280,18 @@ public final class JvmCapture implements Placement {
 
   DatagramCapture datagrams() {
     return datagrams;
+  }
+
+  ChildProcesses children() {
+    return children;
+  }
+
+  JvmVariables variables() {
+    return variables;
+  }
+
+  OlderClients olderClients() {
+    return olderClients;
   }
 
   CallSites callSites() {

@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.placement.jvm;
 
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,9 @@ record Patch(String owner, String member, Kind kind, boolean required, Advice ad
     /** On return. The advice gets the result as argument 1, and may replace it. */
     RESULT,
     /** Likewise for each read of a static field within its own class. */
-    READ
+    READ,
+    /** At the end of a constructor. The advice gets the new object alone. */
+    BUILT
   }
 
   @FunctionalInterface
@@ -42,6 +45,11 @@ record Patch(String owner, String member, Kind kind, boolean required, Advice ad
 
     <T> T get(int index, Class<T> type) {
       return type.cast(Objects.requireNonNull(values[index]));
+    }
+
+    @SuppressWarnings("unchecked")
+    Map<String, String> variables(int index) {
+      return get(index, Map.class);
     }
 
     void set(int index, @Nullable Object value) {

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.placement.jvm;
 
 import dev.proxyproof.internal.placement.jvm.Patch.Call;
 import dev.proxyproof.internal.placement.jvm.Patch.Kind;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,8 +19,11 @@ final class Patches {
   private static final String INET = "java/net/InetAddress";
   private static final String UDP = "sun/nio/ch/DatagramChannelImpl";
 
+  private static final String PROCESS = "java/lang/ProcessImpl";
+  private static final String VARIABLES = "java/lang/ProcessEnvironment";
+
   /** Patched before capture starts, whether or not anything has loaded them. */
-  static final List<String> CORE = List.of(INET, "sun/nio/ch/Net", UDP);
+  static final List<String> CORE = List.of(INET, "sun/nio/ch/Net", UDP, PROCESS, VARIABLES);
 
   private final List<Patch> all = new ArrayList<>();
 
@@ -33,6 +37,8 @@ final class Patches {
     patches.nativeClients();
     patches.mentions();
     patches.authentication();
+    patches.processes();
+    patches.clients();
     return List.copyOf(patches.all);
   }
 
@@ -171,6 +177,39 @@ final class Patches {
           Kind.BEFORE,
           returningNull(
               (capture, call) -> call.set(1, text(call, 1) + "#" + capture.journalCount())));
+    }
+  }
+
+  private void processes() {
+    Patch.Advice variables =
+        returningNull((capture, call) -> call.set(1, capture.variables().inPlaceOf(call.get(1))));
+    optional(VARIABLES, "theUnmodifiableEnvironment", Kind.READ, variables);
+    if (File.separatorChar != '/') {
+      // Windows looks a single name up in this one.
+      optional(VARIABLES, "theCaseInsensitiveEnvironment", Kind.READ, variables);
+    }
+    required(
+        VARIABLES,
+        "environment(",
+        Kind.RESULT,
+        returningNull((capture, call) -> capture.variables().applyTo(call.variables(1))));
+    before(PROCESS, "start([" + NAME, (capture, call) -> capture.children().starting(call));
+  }
+
+  private void clients() {
+    for (OlderClients.Library library : OlderClients.LIBRARIES) {
+      optional(
+          library.type(),
+          "<init>(",
+          Kind.BUILT,
+          returningNull(
+              (capture, call) -> capture.olderClients().built(call.get(0, Object.class))));
+      optional(
+          library.type(),
+          library.sends() + "(",
+          Kind.BEFORE,
+          returningNull(
+              (capture, call) -> capture.olderClients().used(call.get(0, Object.class), library)));
     }
   }
 

@@ -1,0 +1,3 @@
+web:
+  config.example.com:
+    /currency: {text: EUR}
