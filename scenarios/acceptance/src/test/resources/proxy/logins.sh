@@ -20,10 +20,11 @@ with_java() {
     -Djavax.security.auth.useSubjectCredsOnly=false -cp "$CLIENTS" \
     dev.proxyproof.acceptance.proxy.JavaLogins "$@"
 }
-# It goes into the background once it listens, and ends with the sandbox.
+# It goes into the background once it listens.
 with_cntlm() {
-  "$CNTLM" -c /dev/null -l "$3" -a ntlmv2 -d CORP -u alice -p "$2" "$proxy" >&2
+  "$CNTLM" -c /dev/null -P "$PWD/$1.pid" -l "$3" -a ntlmv2 -d CORP -u alice -p "$2" "$proxy" >&2
   fetch "$1" curl -sf --proxy "127.0.0.1:$3"
+  kill -9 "$(cat "$1.pid")"
 }
 
 case $1 in

@@ -81,11 +81,11 @@ final class LoginRemedy {
       return Objects.requireNonNullElse(
           clientAdvice, "put them in the proxy's URL, as ${proxy.url} has them");
     }
-    return Objects.requireNonNullElse(
-        schemeAdvice(),
-        offered.equals(List.of("negotiate"))
-            ? "it must speak that scheme, and read the files in KRB5_CONFIG and KRB5CCNAME"
-            : "it must speak an offered scheme, and be given the user and the password");
+    String advice =
+        Objects.requireNonNullElse(schemeAdvice(), "it must speak a scheme that the 407 offers");
+    return offered.contains("negotiate")
+        ? advice + "; for Negotiate it needs the files in KRB5_CONFIG and KRB5CCNAME"
+        : advice;
   }
 
   private String howToChoose() {
