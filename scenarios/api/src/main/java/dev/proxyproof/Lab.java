@@ -49,8 +49,8 @@ public final class Lab implements Observed, AutoCloseable {
           }
 
           @Override
-          public Recording recording(Snapshot snapshot) {
-            return new Recording(snapshot);
+          public Recording recording(Snapshot snapshot, Runnable onSilence) {
+            return new Recording(snapshot, onSilence);
           }
 
           @Override

@@ -112,6 +112,8 @@ public final class LabAssertions {
 
     if (silence && subject instanceof Lab lab) {
       lab.expectSilence();
+    } else if (silence) {
+      subject.recording().onSilence.run();
     }
     return this;
   }

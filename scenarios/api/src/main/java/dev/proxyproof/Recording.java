@@ -14,7 +14,14 @@ import java.util.List;
 public final class Recording implements Observed {
   private final Snapshot snapshot;
 
+  final Runnable onSilence;
+
   Recording(Snapshot snapshot) {
+    this(snapshot, () -> {});
+  }
+
+  Recording(Snapshot snapshot, Runnable onSilence) {
+    this.onSilence = onSilence;
     this.snapshot = snapshot;
   }
 

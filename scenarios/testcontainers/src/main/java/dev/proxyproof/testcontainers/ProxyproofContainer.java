@@ -10,6 +10,7 @@ import dev.proxyproof.Recording;
 import dev.proxyproof.S3Objects;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.embed.ApiAccess;
+import dev.proxyproof.internal.embed.FailedTest;
 import dev.proxyproof.internal.embed.LabFailure;
 import dev.proxyproof.internal.embed.RemoteSession;
 import dev.proxyproof.internal.embed.Snapshot;
@@ -30,6 +31,8 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
@@ -55,6 +58,10 @@ import org.testcontainers.utility.MountableFile;
  */
 public final class ProxyproofContainer extends GenericContainer<ProxyproofContainer>
     implements Observed, TestLifecycleAware {
+  private static final Pattern TEST_METHOD =
+      Pattern.compile("\\[(?:method|test-template|test-factory):([^(]+)");
+  private static final int SHORT_ID = 12;
+
   final SharedPorts ports = new SharedPorts(this);
   final ContainerNames names = new ContainerNames();
   private final List<GenericContainer<?>> workloads = new CopyOnWriteArrayList<>();
@@ -64,7 +71,11 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
   private volatile @Nullable RemoteSession session;
   private volatile @Nullable Snapshot last;
   private volatile TestOutcome outcome = new TestOutcome();
-  private volatile boolean judged;
+  private volatile boolean silenceExpected;
+
+  /** The caller of {@link #withVerdictAtEnd}, after which a report's folder is named. */
+  private volatile StackWalker.@Nullable StackFrame judgedFor;
+
   private volatile boolean verdictDue;
 
   /**
@@ -142,7 +153,9 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    * @return this
    */
   public ProxyproofContainer withVerdictAtEnd() {
-    judged = true;
+    judgedFor =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(frames -> frames.skip(1).findFirst().orElseThrow());
     verdictDue = true;
     return this;
   }
@@ -235,7 +248,7 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    */
   @Override
   public Recording recording() {
-    return ApiAccess.recording(snapshot());
+    return ApiAccess.recording(snapshot(), () -> silenceExpected = true);
   }
 
   private Snapshot snapshot() {
@@ -255,10 +268,11 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    */
   public void reset() {
     RemoteSession live = running();
-    if (judged) {
+    if (judgedFor != null) {
       outcome.keep(snapshot());
     }
     live.reset();
+    silenceExpected = false;
     names.reset();
   }
 
@@ -274,7 +288,8 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
   /** Gives the verdict under {@link #withVerdictAtEnd}. Testcontainers calls it. */
   @Override
   public void afterTest(TestDescription description, Optional<Throwable> thrown) {
-    judge(thrown.orElse(null));
+    Matcher method = TEST_METHOD.matcher(description.getTestId());
+    judge(method.find() ? method.group(1) : null, thrown.orElse(null));
   }
 
   /**
@@ -285,20 +300,31 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
   @Override
   public void stop() {
     try {
-      judge(null);
+      StackWalker.StackFrame test = judgedFor;
+      judge(
+          test == null || test.getMethodName().startsWith("<") ? null : test.getMethodName(), null);
     } finally {
       super.stop();
     }
   }
 
-  private void judge(@Nullable Throwable thrown) {
-    if (verdictDue) {
-      verdictDue = false;
-      LabFailure failure =
-          thrown == null ? outcome.failure(snapshot(), false) : outcome.violations(snapshot());
-      if (failure != null && (thrown == null || !failure.repeats(thrown))) {
-        throw failure;
-      }
+  private void judge(@Nullable String method, @Nullable Throwable thrown) {
+    StackWalker.StackFrame test = judgedFor;
+    if (!verdictDue || test == null) {
+      return;
+    }
+    verdictDue = false;
+    Snapshot end = snapshot();
+    // A test that stopped early cannot be blamed for the fetches that it did not reach.
+    LabFailure failure =
+        thrown == null ? outcome.failure(end, silenceExpected) : outcome.violations(end);
+    if (failure != null || thrown != null) {
+      // One method may run several times, or have several labs.
+      String lab = "-" + Objects.requireNonNull(getContainerId()).substring(0, SHORT_ID);
+      new FailedTest(test.getDeclaringClass(), method, lab).report(outcome.evidence(end), thrown);
+    }
+    if (failure != null && (thrown == null || !failure.repeats(thrown))) {
+      throw failure;
     }
   }
 
@@ -332,7 +358,8 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
     peers.forEach(peer -> started.updateForGood(peer.keys(this)));
     session = started;
     outcome = new TestOutcome();
-    verdictDue = judged;
+    silenceExpected = false;
+    verdictDue = judgedFor != null;
   }
 
   @Override

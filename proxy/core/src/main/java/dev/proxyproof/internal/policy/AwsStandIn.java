@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The stand-in's 404 at a name of AWS, in the protocol that the SDK will read it in. */
-final class AwsStandIn {
+public final class AwsStandIn {
   private static final String CODE = "NotSimulated";
 
   private static final Pattern REGION = Pattern.compile("\\.([a-z]+(?:-[a-z]+)+-\\d+)$");
@@ -69,7 +69,7 @@ final class AwsStandIn {
     return out.toByteArray();
   }
 
-  private static String advice(String host, String domain) {
+  public static String advice(String host, String domain) {
     Matcher region = REGION.matcher(host).region(0, host.length() - domain.length() - 1);
     if (region.find()) {
       AwsPartition own = AwsPartition.of(region.group(1));

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxyproof.Lab;
 import dev.proxyproof.LabFinding;
 import dev.proxyproof.testcontainers.ProxyproofContainer;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.startupcheck.OneShotStartupCheckStrategy;
 import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.lifecycle.TestDescription;
 
 /**
  * What a lab in a container offers beside capture. One lab serves most tests, as it starts slowly.
@@ -157,12 +160,44 @@ class WholeLabTest {
         var client = judged.attach(oneShot("curl -s --noproxy '*' a.test || true"))) {
       client.start();
       judged.reset();
+      assertThat(judged).neverContacted("*");
+      String folder =
+          "theVerdictAtTheEndFailsForAViolationFromBeforeAReset-"
+              + judged.getContainerId().substring(0, 12);
 
       assertThatThrownBy(judged::close)
           .isInstanceOf(AssertionError.class)
           .hasMessageContainingAll("BYPASS  a.test:80", "container " + Docker.CLIENTS);
       assertThat(judged.isRunning()).isFalse();
+      assertThat(Path.of("target/proxyproof", getClass().getName(), folder, "report.html"))
+          .content(UTF_8)
+          .contains("a.test:80 was dialled directly");
     }
+  }
+
+  @Test
+  void theVerdictComesWhenTestcontainersEndsATestAndSilenceMustBeMeant() {
+    TestDescription test =
+        new TestDescription() {
+          @Override
+          public String getTestId() {
+            return "[engine:junit-jupiter]/[class:AgentTest]/[method:fetches()]";
+          }
+
+          @Override
+          public String getFilesystemFriendlyName() {
+            return "fetches";
+          }
+        };
+    assertThatThrownBy(() -> lab.withVerdictAtEnd().afterTest(test, Optional.empty()))
+        .hasMessageContainingAll("NOT-SEEN", "neverContacted(\"*\")");
+
+    Exception own = new IOException("the test's own");
+    lab.withVerdictAtEnd().afterTest(test, Optional.of(own));
+    assertThat(own.getSuppressed()[0]).hasMessageContaining("/fetches-");
+
+    assertThat(lab).neverContacted("*");
+    lab.withVerdictAtEnd().afterTest(test, Optional.empty());
   }
 
   /** It listens only after a while, so a wait that does nothing fails the test. */

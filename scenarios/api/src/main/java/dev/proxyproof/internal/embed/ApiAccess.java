@@ -20,7 +20,7 @@ public final class ApiAccess {
 
     ScenarioLayers changes(Consumer<Lab.Builder> changes);
 
-    Recording recording(Snapshot snapshot);
+    Recording recording(Snapshot snapshot, Runnable onSilence);
 
     S3Objects s3(StoredObjects objects, BinaryOperator<String> presign);
   }
@@ -41,8 +41,9 @@ public final class ApiAccess {
     return withoutHandlers(provider().changes(changes));
   }
 
-  public static Recording recording(Snapshot snapshot) {
-    return provider().recording(snapshot);
+  /** The action runs when the test asserts that nothing is contacted. */
+  public static Recording recording(Snapshot snapshot, Runnable onSilence) {
+    return provider().recording(snapshot, onSilence);
   }
 
   /** The function signs a URL for a bucket and a key. */

@@ -5,9 +5,11 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.policy.AwsStandIn;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
@@ -238,6 +240,13 @@ final class FailureRemedy {
           ? "the tunnel was opened, and no request was sent in it"
           : "the far end of the %s sent nothing"
               .formatted(attempt.kind() == Attempt.Kind.TUNNEL ? "tunnel" : "connection");
+    }
+    String aws = AwsPartition.domainOf(String.valueOf(attempt.host()));
+    if (attempt.isUnserved()
+        && aws != null
+        && String.valueOf(attempt.userAgent()).matches("(?i).*(aws|boto).*")) {
+      return "nothing in the scenario serves this host. "
+          + AwsStandIn.advice(String.valueOf(attempt.host()), aws);
     }
     if (attempt.isUnserved()) {
       return "nothing in the scenario serves this host; add it under web, as "

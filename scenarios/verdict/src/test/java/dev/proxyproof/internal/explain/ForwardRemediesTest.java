@@ -42,6 +42,16 @@ class ForwardRemediesTest {
   }
 
   @Test
+  void anAwsServiceThatIsNotSimulatedNeedsAMockAndNotAPage() {
+    AttemptDraft call =
+        Script.get(Route.PROXY, "https://sqs.us-east-1.amazonaws.com/", 404).service("stand-in");
+
+    assertThat(remedy(Script.started().add(call.userAgent("Botocore/1.34")), ""))
+        .contains("{\"*.amazonaws.com\": {forward:")
+        .doesNotContain("hello");
+  }
+
+  @Test
   void aForwarded404IsNotAMissingPage() {
     AttemptDraft missing =
         Script.get(Route.DIRECT, "https://db.test/a", 404)
