@@ -1,5 +1,5 @@
 description: Public bug reports, staged with their real clients. A case that ends in -fixed applies the remedy.
-web: {repo.test: {/*: "{}"}, evilcorp.test: {/*: "{}"}}
+web: {repo.test: {/*: "{}"}, "repo.test:50051": {/*: "{}"}, evilcorp.test: {/*: "{}"}}
 expect: [{host: repo.test, route: proxy}]
 run:
   exit: any

@@ -55,7 +55,7 @@ final class BypassRemedy {
             this::ignoredSettings,
             this::missingSettings,
             this::exempted,
-            this::oddValue,
+            () -> oddValue(secure),
             this::secondClient)
         .map(Supplier::get)
         .filter(Objects::nonNull)
@@ -169,6 +169,14 @@ final class BypassRemedy {
       return second + ", or set run.proxyEnv: true";
     }
     boolean bothMissing = !given.hasProxy(!secure);
+    // An unknown JVM's library may read the variables, and an unknown scheme may be the other.
+    String likelier =
+        given.client() == null && given.readsProperties() && !given.proxyVariables().isEmpty()
+            ? exempted()
+            : schemeKnown || bothMissing ? null : oddValue(!secure);
+    if (likelier != null) {
+      return likelier + ". Otherwise, " + missing;
+    }
     return (schemeKnown || bothMissing
             ? ""
             : "if its URL was " + (secure ? "https" : "http") + ": ")
@@ -201,8 +209,8 @@ final class BypassRemedy {
   }
 
   /** A value that the client may have passed over without a word. */
-  private @Nullable String oddValue() {
-    String variable = given.proxyVariable(secure);
+  private @Nullable String oddValue(boolean https) {
+    String variable = given.proxyVariable(https);
     List<NamedProxy> named =
         NamedProxy.others(given, evidence).stream()
             .filter(
@@ -265,7 +273,12 @@ final class BypassRemedy {
 
   private String ofUnknownClient() {
     String libraries = Clients.librariesOf(given.program());
-    String hint = libraries == null || !attempt.stack().isEmpty() ? "" : ". " + libraries;
+    boolean anonymous = attempt.userAgent() == null && attempt.stack().isEmpty();
+    String hint =
+        (libraries != null && anonymous ? ". " + libraries : "")
+            + (anonymous && attempt.outcome() == Outcome.BLOCKED
+                ? ". With network.direct: open, its user agent may name the library"
+                : "");
     if (given.isOwnEnvironment()) {
       return settingsSummary() + "; make the code that dialled use that proxy" + hint;
     }

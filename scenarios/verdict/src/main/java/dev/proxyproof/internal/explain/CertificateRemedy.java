@@ -70,13 +70,6 @@ final class CertificateRemedy {
   /** The remedy where the CA is known not to have reached the client; otherwise null. */
   private @Nullable String withheld() {
     String trust = settings.get("trust");
-    if ("none".equals(trust) || (corporate && "public".equals(trust))) {
-      return "the workload was not given "
-          + ca
-          + "; "
-          + advice(Client::trust, "add it to the client's roots")
-          + ", or set run.trust: all";
-    }
     Client client = guess == null || !guess.certain() ? null : guess.client();
     List<String> read = client == null ? caVariables() : client.caVariables();
     for (String name : read) {
@@ -84,6 +77,13 @@ final class CertificateRemedy {
         return "run.env gives %s a file of its own%s; add %s to that file"
             .formatted(name, client == null ? ", which this client may read" : "", ca);
       }
+    }
+    if ("none".equals(trust) || (corporate && "public".equals(trust))) {
+      return "the workload was not given "
+          + ca
+          + "; "
+          + advice(Client::trust, "add it to the client's roots")
+          + ", or set run.trust: all";
     }
     if ("system".equals(trust) || (client != null && client.systemRoots())) {
       return null;

@@ -54,6 +54,8 @@ public record Client(
         boolean namesUnknownCa,
     @Key("It cannot be told to speak TLS to a proxy.") boolean plainProxyOnly,
     @Key("How it comes to answer a 407.") @Nullable String auth,
+    @Key("It sends no Basic login on a CONNECT unless the JDK is told to.")
+        boolean basicOffInTunnels,
     @Key("How it is kept from resolving a target itself.") @Nullable String dns) {
 
   private static final Pattern VERSION = Pattern.compile("^[^/]+/(\\d{1,6}(\\.\\d{1,6})*)");

@@ -34,6 +34,7 @@ public final class Evidence implements Consumer<Entry> {
   private final Set<String> userAgents = new LinkedHashSet<>();
   private Map<String, String> settings = Map.of();
   private @Nullable String proxyUrl;
+  private @Nullable Attempt latest;
   private @Nullable Attempt wrongRegion;
   private @Nullable Attempt withoutTarget;
   private boolean sawProxied;
@@ -91,6 +92,7 @@ public final class Evidence implements Consumer<Entry> {
     }
     Facts facts = kept(attempt.host());
     facts.last = attempt;
+    latest = attempt;
     if (!attempt.isAnswered() || attempt.status() >= 400) {
       facts.failure = attempt;
     } else if (attempt.kind() == Attempt.Kind.REQUEST || attempt.outcome() == Outcome.FORWARDED) {
@@ -174,6 +176,17 @@ public final class Evidence implements Consumer<Entry> {
                 lookup.refused() && of(lookup.host()).last == null && host.test(lookup.host()))
         .findFirst()
         .orElse(null);
+  }
+
+  /** What kept the workload from such a host: a look-up of it, or a last attempt that failed. */
+  public @Nullable Entry stoppedShortOf(Predicate<String> host) {
+    Entry lookup = deadEnd(host);
+    return lookup == null
+            && latest != null
+            && latest.equals(of(latest.host()).failure)
+            && !latest.isUnserved()
+        ? latest
+        : lookup;
   }
 
   private static boolean isFailure(Attempt attempt) {

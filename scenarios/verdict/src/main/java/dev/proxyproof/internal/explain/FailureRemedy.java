@@ -16,7 +16,6 @@ import dev.proxyproof.journal.Route;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What to do about an attempt that took the right route and still failed. */
@@ -50,7 +49,7 @@ final class FailureRemedy {
     }
 
     return switch (attempt.outcome()) {
-      case AUTH_REQUIRED -> new LoginRemedy(attempt, known(Client::auth)).text();
+      case AUTH_REQUIRED -> new LoginRemedy(attempt, howToLogIn()).text();
       case DENIED -> denied();
       case BLOCKED ->
           attempt.protocol().equals("tcp")
@@ -281,9 +280,30 @@ final class FailureRemedy {
     return advice.isEmpty() ? seen : seen + "; " + advice;
   }
 
-  private @Nullable String known(Function<Client, @Nullable String> advice) {
+  /** Null where the client is not known, and its proxy's URL may have lacked the credentials. */
+  private @Nullable String howToLogIn() {
     Clients.Guess guess = Clients.behind(attempt, evidence);
-    String text = guess == null ? null : advice.apply(guess.client());
-    return guess == null || text == null ? null : guess.advise(text);
+    WorkloadProxySettings given = WorkloadProxySettings.of(evidence, attempt);
+    boolean tunnel = attempt.kind() == Attempt.Kind.TUNNEL;
+    if (guess != null && guess.client().auth() != null) {
+      String disabled = given.jvm().own("jdk.http.auth.tunneling.disabledSchemes");
+      boolean basicOff =
+          guess.client().basicOffInTunnels()
+              && tunnel
+              && (disabled == null || disabled.contains("Basic"));
+      return guess.advise(guess.client().auth())
+          + (basicOff
+              ? ", and for https start the JVM with -Djdk.http.auth.tunneling.disabledSchemes= (empty), since Basic is off for tunnels by default"
+              : "");
+    }
+    String variable = given.proxyVariable(tunnel);
+    boolean fromLab =
+        variable != null
+            && !scenario.run().env().containsKey(variable)
+            && !WorkloadProxySettings.UNKNOWN.equals(given.variables().get(variable));
+    return fromLab
+        ? variable
+            + " had them in its URL; make the client take them from there, or give them wherever else it gets its proxy"
+        : null;
   }
 }

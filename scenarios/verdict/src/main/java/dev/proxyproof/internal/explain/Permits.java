@@ -3,9 +3,9 @@ package dev.proxyproof.internal.explain;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.simulator.dns.Resolver;
-import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,10 @@ final class Permits {
     String protocol = attempt.protocol().equals("ip") ? "" : ", protocol: " + attempt.protocol();
     boolean judged =
         scenario.rules().stream().anyMatch(rule -> rule.matchesTarget(attempt, target.host()));
-    boolean blocked = tcp && attempt.outcome() == Outcome.BLOCKED && !isReachable(scenario, target);
+    boolean blocked =
+        tcp
+            && scenario.network().direct() != NetworkSettings.Direct.OPEN
+            && !isReachable(scenario, target);
     return "add {host: \"%s\"%s, route: direct%s} to %sexpect%s"
         .formatted(
             host,

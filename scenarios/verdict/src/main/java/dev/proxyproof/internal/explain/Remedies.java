@@ -63,6 +63,17 @@ public final class Remedies {
         : remedy;
   }
 
+  /** For a private host that went to the proxy, although no rule says which route is right. */
+  public String proxiedPrivate(Attempt attempt) {
+    Endpoint target = new Endpoint(String.valueOf(attempt.host()), attempt.port());
+    return redirect(attempt)
+        + NoProxyRemedy.remedy(attempt, target, evidence)
+        + ". Then "
+        + Permits.direct(scenario, attempt, target)
+        + ". If your proxy does reach it, say so with {host: \"%s\", route: proxy}"
+            .formatted(target);
+  }
+
   /** For an attempt that a {@code none} rule forbids. */
   public String contact(Attempt attempt, @Nullable Rule rule) {
     if (attempt.host() == null) {

@@ -271,10 +271,7 @@ final class RouteFindings {
           fetch.handshakeFailure() == null
               ? remedies.failure(attempt)
               : remedies.forwardedHandshake(fetch.handshakeFailure());
-      case PROXIED_PRIVATE ->
-          "put it on the client's no-proxy list and in network.reachable, and allow it with a direct rule; if your proxy does reach it, say so with {host: \""
-              + attempt.host()
-              + "\", route: proxy}";
+      case PROXIED_PRIVATE -> remedies.proxiedPrivate(attempt);
       case UNREADABLE_REQUEST ->
           remedies.failure(attempt)
               + (attempt.detail(Detail.CAUSE) == null && !SocksRemedy.cameBySocks(attempt)
@@ -304,7 +301,7 @@ final class RouteFindings {
               List.of(),
               0,
               index)
-          .dueTo(evidence.deadEnd(rule.host()::matchesHost));
+          .dueTo(evidence.stoppedShortOf(rule.host()::matchesHost));
     }
     Fetch last = misses.last();
     return linked(

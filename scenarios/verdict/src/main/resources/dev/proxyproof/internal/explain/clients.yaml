@@ -350,9 +350,8 @@ clients:
     trust: add it to the trust store that javax.net.ssl.trustStore names
     ownRoots: add it to the KeyStore or TrustManager that the code or its library builds
     plainProxyOnly: true
-    auth: >-
-      give the client an Authenticator, and for https start the JVM with
-      -Djdk.http.auth.tunneling.disabledSchemes= (empty), since Basic is off for tunnels by default
+    auth: give the client an Authenticator
+    basicOffInTunnels: true
   - name: Netty
     frames: [io.netty.]
     direct: a Netty channel reads no proxy setting; put an HttpProxyHandler first in its pipeline
@@ -367,7 +366,7 @@ clients:
 runtimes:
   python[0-9.]*: >-
     Of Python's libraries, aiohttp needs trust_env=True, urllib3 a ProxyManager, and gRPC lower-case
-    variables; network.direct: open shows the user agent
+    variables
   java: >-
     Of Java's libraries, Apache HttpClient needs useSystemProperties(), Reactor Netty
-    proxyWithSystemProperties(), and fabric8 HTTPS_PROXY; network.direct: open shows the user agent
+    proxyWithSystemProperties(), and fabric8 HTTPS_PROXY

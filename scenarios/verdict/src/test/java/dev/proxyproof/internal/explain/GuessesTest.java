@@ -155,6 +155,18 @@ class GuessesTest {
   }
 
   @Test
+  void whatFitsTheHostOrTheValueComesBeforeWhatIsMissing() {
+    assertThat(remedy(given("command", "java", "env.no_proxy", "st").open(blocked("a.test"))))
+        .startsWith("the entry \"st\" makes some clients exempt")
+        .contains("Otherwise, ", "the JDK's HTTP clients ignore");
+    Script run =
+        given(
+            "env.https_proxy", "", "env.HTTPS_PROXY", "", "env.http_proxy", "proxy.corp.test:8080");
+    assertThat(remedy(run.open(blocked("a.test:50051"))))
+        .startsWith("http_proxy is \"proxy.corp.test:8080\"");
+  }
+
+  @Test
   void aJvmsListWithCommasIsToldOfPipes() {
     Script run = given("proxyEnv", "true", "jvm.command.http.nonProxyHosts", "x.test,a.test");
     assertThat(remedy(run.add(get(PROXY, "http://a.test/", 200).userAgent("Java/17")), EXEMPT))
@@ -210,6 +222,25 @@ class GuessesTest {
     AttemptDraft region = get(PROXY, "https://b.s3.amazonaws.com/", 301).service("s3");
     assertThat(remedy(given().add(region).open(blocked("b.s3.eu-west-1.amazonaws.com"))))
         .startsWith("a redirect from b.s3.amazonaws.com led to");
+  }
+
+  @Test
+  void aLoginThatIsSetIsNotAskedFor() {
+    AttemptDraft challenge =
+        connect("a.test", Outcome.AUTH_REQUIRED, 407).detail(Detail.AUTH, "absent");
+    assertThat(remedy(given().add(challenge))).contains("https_proxy had them in its URL");
+    assertThat(remedy(given().add(challenge), "run: {env: {https_proxy: '" + URL + "'}}"))
+        .contains("put them in");
+    Script jvm = given("jvm.command.jdk.http.auth.tunneling.disabledSchemes", "");
+    assertThat(remedy(jvm.add(challenge.userAgent("Java/17")))).endsWith("an Authenticator");
+  }
+
+  @Test
+  void aPrivateHostThatIsListedAlreadyGetsTheSpellingThatWorks() {
+    AttemptDraft request =
+        get(PROXY, "http://10.1.2.3/", 200).service("web").userAgent("Wget/1.21");
+    assertThat(remedy(given("env.no_proxy", "10.0.0.0/8").add(request)))
+        .startsWith("wget does not take \"10.0.0.0/8\" to cover 10.1.2.3; add \"10.1.2.3\"");
   }
 
   @Test

@@ -151,6 +151,14 @@ class TerminalTest {
   }
 
   @Test
+  void aFetchThatNeverCameFollowsTheFailureThatEndedTheRunAndNoEarlierOne() {
+    String rule = "expect: [{host: b.test, route: proxy}]";
+    Script run = started().open(blocked("a.test"));
+    assertThat(FindingGroup.of(run.verdict(rule).findings())).hasSize(1);
+    assertThat(FindingGroup.of(run.proxied("http://c.test/").verdict(rule).findings())).hasSize(2);
+  }
+
+  @Test
   void twoCausesStayApart() {
     Script run =
         started("proxyEnv", "false")

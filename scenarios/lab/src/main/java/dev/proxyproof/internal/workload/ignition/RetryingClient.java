@@ -77,7 +77,10 @@ final class RetryingClient {
       try {
         ReplyStream reply = followRedirects(profile, method, url, headers, total);
         if (reply.status() < 500 && !profile.alsoRetried().contains(reply.status())) {
-          log.accept(method + " " + url + ": " + reply.statusText());
+          // The table of fetches has those that simply worked.
+          if (reply.status() >= 300 || attempt > 1) {
+            log.accept(method + " " + url + ": " + reply.statusText());
+          }
           return reply;
         }
         reply.close();
