@@ -8,7 +8,6 @@ import dev.proxyproof.internal.simulator.blob.Blob;
 import dev.proxyproof.internal.simulator.blob.Download;
 import dev.proxyproof.internal.simulator.blob.Validators;
 import java.io.IOException;
-import java.net.URLConnection;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -18,7 +17,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +25,29 @@ final class ServedFolder {
   /** A static npm registry has its package documents in the second. */
   private static final List<String> INDEXES = List.of("index.html", "index.json");
 
-  /** What Java 17's own table lacks, or has otherwise than servers do. */
   private static final Map<String, String> TYPES =
-      Map.of(
-          "json", "application/json",
-          "js", "text/javascript",
-          "css", "text/css",
-          "yaml", "application/yaml",
-          "yml", "application/yaml",
-          "pom", "application/xml",
-          "gz", "application/gzip",
-          "tgz", "application/gzip",
-          "wasm", "application/wasm");
+      Map.ofEntries(
+          Map.entry("html", "text/html"),
+          Map.entry("htm", "text/html"),
+          Map.entry("txt", "text/plain"),
+          Map.entry("css", "text/css"),
+          Map.entry("js", "text/javascript"),
+          Map.entry("sh", "application/x-sh"),
+          Map.entry("json", "application/json"),
+          Map.entry("yaml", "application/yaml"),
+          Map.entry("yml", "application/yaml"),
+          Map.entry("xml", "application/xml"),
+          Map.entry("pom", "application/xml"),
+          Map.entry("gz", "application/gzip"),
+          Map.entry("tgz", "application/gzip"),
+          Map.entry("tar", "application/x-tar"),
+          Map.entry("zip", "application/zip"),
+          Map.entry("jar", "application/java-archive"),
+          Map.entry("wasm", "application/wasm"),
+          Map.entry("pdf", "application/pdf"),
+          Map.entry("png", "image/png"),
+          Map.entry("jpg", "image/jpeg"),
+          Map.entry("svg", "image/svg+xml"));
 
   private final Path root;
 
@@ -123,8 +132,7 @@ final class ServedFolder {
 
   private static String typeOf(String name) {
     String extension = name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    String type = TYPES.getOrDefault(extension, URLConnection.guessContentTypeFromName(name));
-    return Objects.requireNonNullElse(type, "application/octet-stream");
+    return TYPES.getOrDefault(extension, "application/octet-stream");
   }
 
   /** Links in the form that pip reads as a package index. */

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 public record Site(
     @Key("A server of your own that answers for this host: an http, https or tcp:// URL.")
         @Nullable ForwardUrl forward,
-    @Key(value = "Pages by path or glob.", prefix = "/") Map<String, Page> pages) {
+    @Key(value = "Pages by path or glob.", prefix = "/") Map<String, WebPage> pages) {
 
   public Site {
     if (forward != null && !pages.isEmpty()) {
       throw BadInput.under("forward", "a forwarded host has no pages of its own; keep one of them");
     }
-    for (Map.Entry<String, Page> page : pages.entrySet()) {
+    for (Map.Entry<String, WebPage> page : pages.entrySet()) {
       String path = page.getKey();
       if (path.contains("?")) {
         throw BadInput.under(path, "pages are found without their query; remove the ? part");

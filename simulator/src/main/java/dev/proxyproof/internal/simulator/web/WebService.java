@@ -113,10 +113,10 @@ public final class WebService extends NamedService {
     return response;
   }
 
-  private Response answer(HostPattern site, Map<String, Page> pages, Request request)
+  private Response answer(HostPattern site, Map<String, WebPage> pages, Request request)
       throws IOException, InterruptedException {
     String key = keyOf(pages, request.path());
-    Page page = key == null ? null : pages.get(key);
+    WebPage page = key == null ? null : pages.get(key);
     if (key == null || page == null) {
       return Response.text(
           404,
@@ -139,11 +139,11 @@ public final class WebService extends NamedService {
   }
 
   /** The key of the page at this path. A folder answers without its last slash too. */
-  private static @Nullable String keyOf(Map<String, Page> pages, String path) {
+  private static @Nullable String keyOf(Map<String, WebPage> pages, String path) {
     if (pages.containsKey(path)) {
       return path;
     }
-    for (Map.Entry<String, Page> page : pages.entrySet()) {
+    for (Map.Entry<String, WebPage> page : pages.entrySet()) {
       PathPattern pattern = new PathPattern(page.getKey());
       if (pattern.matches(path) || (page.getValue().dir() != null && pattern.matches(path + "/"))) {
         return page.getKey();

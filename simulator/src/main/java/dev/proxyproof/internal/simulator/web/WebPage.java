@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a site has at one path or glob. */
 @Shorthand(key = "text")
-public record Page(
+public record WebPage(
     @Key("Redirect to this URL, with status 302 unless a 3xx is given.") @Nullable String redirect,
     @Key("Accept WebSockets here, and echo their messages.") boolean websocket,
     @Key("A folder to serve below this path, which ends in /*.") @Nullable Path dir,
@@ -45,7 +45,7 @@ public record Page(
     }
   }
 
-  public Page {
+  public WebPage {
     checkRedirect(redirect);
     boolean spelledOut =
         redirect != null || websocket || reply.content() != null || reply.status() != 200;
