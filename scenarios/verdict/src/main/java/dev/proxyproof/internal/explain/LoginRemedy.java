@@ -42,7 +42,8 @@ final class LoginRemedy {
         name(detail(Detail.AUTH_SCHEME, "basic"))
             + (mechanism == null ? "" : " (" + name(mechanism) + ")");
     return switch (login) {
-      case OK, ABSENT -> "no credentials, and never answered the 407; " + howToAnswer();
+      case OK, ABSENT ->
+          "no credentials, and never answered the 407; " + howToAnswer() + md5Advice();
       case OTHER_SCHEME -> scheme + ", so its password was not checked; " + howToChoose();
       case WRONG ->
           scheme
@@ -86,6 +87,14 @@ final class LoginRemedy {
     return offered.contains("negotiate")
         ? advice + "; for Negotiate it needs the files in KRB5_CONFIG and KRB5CCNAME"
         : advice;
+  }
+
+  /** HttpURLConnection reads only the last Digest challenge, which is the one for MD5. */
+  private String md5Advice() {
+    boolean mayRefuse = String.valueOf(attempt.userAgent()).matches("Java/(19|[2-9]\\d).*");
+    return mayRefuse && (offered.contains("digest") || offered.contains("digest-md5"))
+        ? "; for Digest, this JDK also needs -Dhttp.auth.digest.reEnabledAlgorithms=MD5"
+        : "";
   }
 
   private String howToChoose() {

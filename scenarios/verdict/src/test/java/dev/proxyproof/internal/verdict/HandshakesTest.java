@@ -62,6 +62,13 @@ class HandshakesTest {
         .contains("the proxy offered NTLM, Digest (MD5), and the client sent", remedy);
   }
 
+  @ParameterizedTest
+  @CsvSource({"Java/17.0.15, false", "Java/25.0.1, true"})
+  void aRecentJdkIsToldToAllowMd5(String agent, boolean told) {
+    Verdict verdict = started().add(step("absent@1").userAgent(agent)).verdict(STRICT);
+    assertThat(verdict.findings().get(0).remedy().contains("reEnabledAlgorithms")).isEqualTo(told);
+  }
+
   @Test
   void aLegForAnotherHostIsStillJudged() {
     Script run =
