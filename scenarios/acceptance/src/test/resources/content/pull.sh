@@ -25,7 +25,7 @@ if crane pull "$image" crane.tar; then crane digest "$image"; else echo failed; 
 
 export CONTAINERD_ADDRESS="$HOME/sock"
 if ctr --connect-timeout 60s content fetch --user ci:secret "$image" >/dev/null; then
-  ctr images ls | grep -o 'sha256:[0-9a-f]*'
+  ctr images ls | grep -o 'sha256:[0-9a-f]*' | uniq
 else
   echo failed
 fi
