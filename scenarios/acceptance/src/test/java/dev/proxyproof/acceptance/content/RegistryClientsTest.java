@@ -1,16 +1,17 @@
 package dev.proxyproof.acceptance.content;
 
-import dev.proxyproof.testing.Needs;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.acceptance.Run;
-import org.junit.jupiter.api.io.TempDir;
+import dev.proxyproof.testing.Needs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real clients against content that a scenario declares. */
 @Timeout(300)
@@ -24,7 +25,8 @@ class RegistryClientsTest {
 
   @Test
   void theBootstrapExamplePassesUnderStrict() throws Exception {
-    Files.copy(Needs.root().resolve("examples/bootstrap/scenario.yaml"), dir.resolve("scenario.yaml"));
+    Files.copy(
+        Needs.root().resolve("examples/bootstrap/scenario.yaml"), dir.resolve("scenario.yaml"));
 
     Run run = BootstrapExample.run(dir, "scenario.yaml", "--strict");
 

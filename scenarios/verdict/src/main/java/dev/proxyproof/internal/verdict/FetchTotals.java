@@ -155,7 +155,7 @@ final class FetchTotals {
               false),
           fetch);
     }
-    if (attempt.has(Cause.UNTRUSTED_CA)) {
+    if (attempt.has(Cause.UNTRUSTED_CA) && !FailedFetches.isSpareHandshake(attempt)) {
       note(FindingCode.UNTRUSTED_CA, fetch, matcher.isAskedFor(fetch, ruling));
     } else if (ruling == null
         && attempt.route() == Route.PROXY
@@ -222,7 +222,8 @@ final class FetchTotals {
     }
     if (attempt.outcome() == Outcome.DENIED) {
       note(FindingCode.PROXY_DENIED, fetch, asked);
-    } else if (fetch.handshakeFailure() != null || attempt.outcome() == Outcome.TLS_FAILED) {
+    } else if (fetch.handshakeFailure() != null
+        || (attempt.outcome() == Outcome.TLS_FAILED && !FailedFetches.isSpareHandshake(attempt))) {
       if (!attempt.has(Cause.UNTRUSTED_CA) && (!asked || fetch.handshakeFailure() != null)) {
         note(FindingCode.TLS_FAILED, fetch, false);
       }

@@ -1,11 +1,12 @@
 package dev.proxyproof.internal.verdict;
 
-import dev.proxyproof.internal.journal.Cause;
-import org.junit.jupiter.api.Test;
 import static dev.proxyproof.internal.verdict.Script.get;
 import static dev.proxyproof.internal.verdict.Script.started;
 import static dev.proxyproof.journal.Route.PROXY;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.internal.journal.Cause;
+import org.junit.jupiter.api.Test;
 
 class ReplayMissesTest {
   private static Script missed(int paths) {
@@ -19,7 +20,8 @@ class ReplayMissesTest {
   @Test
   void aMissIsOneNoteEvenWhereARuleAsksForA404() {
     assertThat(missed(1).errors("strict: true")).containsExactly("replay-miss a.test");
-    assertThat(missed(1).errors("{strict: true, expect: [{host: a.test, route: proxy, status: 404}]}"))
+    assertThat(
+            missed(1).errors("{strict: true, expect: [{host: a.test, route: proxy, status: 404}]}"))
         .containsExactly("replay-miss a.test");
   }
 
