@@ -111,6 +111,13 @@
                   </includes>
                 </filter>
                 <filter>
+                  <!-- It would take the place of Jackson's. KERBY-NOTICE has it. -->
+                  <artifact>org.apache.kerby:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/NOTICE</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>module-info.class</exclude>
