@@ -21,10 +21,10 @@ cases:
   apt-trust-fixed:
     proxy: {intercept: true}
     run: {trust: public, command: [sh, "@FETCH@", apt, "https://repo.test/", -o, "Acquire::https::CAInfo=${corporateCa.file}"]}
-  dnf-direct:
-    run: {command: [sh, "@FETCH@", dnf, "https://repo.test/", --setopt, r.proxy=_none_]}
-  dnf-direct-fixed:
-    run: {command: [sh, "@FETCH@", dnf, "https://repo.test/", --setopt, "proxy=${proxy.url}"]}
+  dnf-option:
+    run: {proxyEnv: false, command: [sh, "@FETCH@", dnf, "https://repo.test/", --setopt, "proxy=${proxy.url}"]}
+  pip-option:
+    run: {proxyEnv: false, command: [sh, "@FETCH@", pip, "https://repo.test/", --proxy, "${proxy.url}"]}
   dnf-trust:
     proxy: {intercept: true}
     run: {trust: public, command: [sh, "@FETCH@", dnf, "https://repo.test/"]}
@@ -36,7 +36,7 @@ cases:
     run: {trust: public, command: [sh, "@FETCH@", pip, "https://repo.test/"]}
   pip-trust-fixed:
     proxy: {intercept: true}
-    run: {trust: public, command: [sh, "@FETCH@", pip, "https://repo.test/", --cert, "${corporateCa.file}"]}
+    run: {trust: public, env: {PIP_CERT: "${corporateCa.file}", REQUESTS_CA_BUNDLE: "${corporateCa.file}"}, command: [sh, "@FETCH@", pip, "https://repo.test/"]}
   npm-direct:
     run: {command: [sh, "@FETCH@", npm, "https://repo.test/", --noproxy, repo.test]}
   npm-direct-fixed:
@@ -69,22 +69,16 @@ cases:
     run: {proxyEnv: lower, command: [sh, "@FETCH@", fabric8, "https://repo.test/"]}
   fabric8-lower-fixed:
     run: {proxyEnv: lower, env: {HTTPS_PROXY: "${proxy.url}"}, command: [sh, "@FETCH@", fabric8, "https://repo.test/"]}
-  fabric8-login:
+  grpc-java-login:
     proxy: {auth: {user: ci, password: pw}}
-    run: {command: [sh, "@FETCH@", fabric8, "http://repo.test/"]}
-  fabric8-login-fixed:
-    proxy: {auth: {user: ci, password: pw}}
-    run: {env: {PROXY_USERNAME: ci, PROXY_PASSWORD: pw}, command: [sh, "@FETCH@", fabric8, "http://repo.test/"]}
+    run: {env: {LOGIN: "ci:pw"}, command: [sh, "@FETCH@", grpc-java, "https://repo.test/"]}
   aws-https-only:
     run: {proxyEnv: variables, unset: [http_proxy, HTTP_PROXY], command: [sh, "@FETCH@", aws-sdk, "https://repo.test/"]}
   aws-https-only-fixed:
-    run: {proxyEnv: variables, command: [sh, "@FETCH@", aws-sdk, "https://repo.test/"]}
+    run: {unset: [http_proxy, HTTP_PROXY], command: [sh, "@FETCH@", aws-sdk, "https://repo.test/"]}
   grpc-at:
     proxy: {auth: {user: ci@corp, password: pw}}
     run: {command: [sh, "@FETCH@", grpc, "https://repo.test/"]}
-  grpc-slash:
-    proxy: {auth: {user: ci, password: "p/w#%"}}
-    run: {command: [sh, "@FETCH@", grpc, "https://repo.test/"]}
-  grpc-colon:
-    proxy: {auth: {user: ci, password: "p:w"}}
+  grpc-at-fixed:
+    proxy: {auth: {user: ci, password: "p:w/#%"}}
     run: {command: [sh, "@FETCH@", grpc, "https://repo.test/"]}

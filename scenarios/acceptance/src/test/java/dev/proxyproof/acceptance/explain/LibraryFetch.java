@@ -11,6 +11,8 @@ import io.grpc.MethodDescriptor;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.ClientCalls;
 import java.io.InputStream;
+import java.net.Authenticator;
+import java.net.PasswordAuthentication;
 import java.net.URI;
 import java.util.concurrent.TimeUnit;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
@@ -24,6 +26,17 @@ final class LibraryFetch {
 
   public static void main(String[] arguments) {
     URI url = URI.create(arguments[1]);
+    String login = System.getenv("LOGIN");
+    if (login != null) {
+      String[] parts = login.split(":", 2);
+      Authenticator.setDefault(
+          new Authenticator() {
+            @Override
+            protected PasswordAuthentication getPasswordAuthentication() {
+              return new PasswordAuthentication(parts[0], parts[1].toCharArray());
+            }
+          });
+    }
     int status = 0;
     try {
       switch (arguments[0]) {

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
+import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
@@ -252,10 +253,21 @@ final class BypassRemedy {
     return (guess != null && guess.certain()
             ? ofKnownClient(guess)
             : (unread == null ? "" : unread + ". Otherwise, ") + ofUnknownClient())
+        + loginWithAt()
         + (guess != null && !guess.certain() && !guess.client().readsSettings()
             ? ". " + knownCause(guess)
             : "")
         + (Permits.isReachable(scenario, target) ? orPermit() : "");
+  }
+
+  private String loginWithAt() {
+    ProxySettings.Auth auth = scenario.proxy().auth();
+    Client client = given.client();
+    return auth != null
+            && auth.userinfo().contains("%40")
+            && (guess == null || (client != null && client.httpUrlOnly()))
+        ? ". The proxy's login holds an @, for which gRPC's C core skips the proxy even when it is percent-encoded; if that is the client, use a login without one"
+        : "";
   }
 
   private String ofKnownClient(Clients.Guess known) {

@@ -55,7 +55,7 @@ clients:
     direct: look for an empty http.proxy or remote.NAME.proxy, with git config --show-origin and in its -c options
     systemRoots: true
     caVariables: [GIT_SSL_CAINFO]
-    trust: name it in GIT_SSL_CAINFO or http.sslCAInfo
+    trust: name it in GIT_SSL_CAINFO, which overrides http.sslCAInfo
     ownRoots: add it to the file that http.sslCAInfo names
   - name: wget
     column: wget
@@ -95,7 +95,7 @@ clients:
     https: [https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY]
     noProxy: [no_proxy, NO_PROXY]
     forms: [bare-subdomains, dot-subdomains, dot-apex, all, cidr, bare-ipv6, padded, blank-separated]
-    direct: set proxy=${proxy.url} in dnf.conf, and remove any other proxy= from the repository's file
+    direct: set proxy=${proxy.url} in dnf.conf
     systemRoots: true
     trust: name it in sslcacert, in dnf.conf
     ownRoots: add it to the file that sslcacert names
@@ -112,7 +112,7 @@ clients:
     direct: give it --proxy ${proxy.url}
     namesUnknownCa: true
     caVariables: [PIP_CERT, REQUESTS_CA_BUNDLE]
-    trust: give it with --cert or PIP_CERT
+    trust: name it in both PIP_CERT and REQUESTS_CA_BUNDLE, as the second can override the first and --cert
     ownRoots: add it to the file that --cert names, or cert in pip.conf
   - name: npm
     column: npm
@@ -188,9 +188,7 @@ clients:
     noProxy: [no_grpc_proxy, no_proxy]
     httpUrlOnly: true
     forms: [bare-subdomains, false-suffix, dot-subdomains, bare-ipv6]
-    direct: >-
-      look for the channel option grpc.enable_http_proxy = 0, and for an @ in the proxy's user or
-      password, which makes it skip the proxy even when it is percent-encoded
+    direct: look for the channel option grpc.enable_http_proxy = 0
     caVariables: [GRPC_DEFAULT_SSL_ROOTS_FILE_PATH]
     trust: name it in GRPC_DEFAULT_SSL_ROOTS_FILE_PATH
     ownRoots: add it to the root certificates of the channel's credentials
@@ -284,7 +282,6 @@ clients:
     forms: [bare-subdomains, false-suffix, dot-subdomains, cidr, bare-ipv6]
     direct: give its Config the proxy, with withHttpsProxy
     trust: add it to the kubeconfig's certificate-authority, or to the trust store that javax.net.ssl.trustStore names
-    auth: give its Config withProxyUsername and withProxyPassword
   - name: gRPC for Java
     column: gRPC Java
     frames: [io.grpc.]
