@@ -5,8 +5,10 @@ import dev.proxyproof.internal.embed.Baseline;
 import dev.proxyproof.internal.embed.CaptureScope;
 import dev.proxyproof.internal.embed.LabFailure;
 import dev.proxyproof.internal.embed.ScenarioLayers;
+import dev.proxyproof.internal.embed.Snapshot;
 import dev.proxyproof.internal.junit.FailureReport;
 import dev.proxyproof.internal.junit.SessionLab;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -83,6 +85,11 @@ final class ProxyLabExtension
       context.getStore(NAMESPACE).remove(Held.class);
     }
     open(context, false, change);
+  }
+
+  /** What the lab has seen of the test that is running. */
+  static Snapshot evidence(ExtensionContext context) {
+    return Objects.requireNonNull(own(context)).evidence();
   }
 
   /** A blocked client says only "Connection reset", so the finding goes in front of that. */

@@ -64,6 +64,11 @@ public record ScenarioLayers(
     return overlay.isNull() ? this : with(List.of(document -> overlay));
   }
 
+  /** The step gives an overlay for the document so far. */
+  public ScenarioLayers withStep(UnaryOperator<Node> step) {
+    return with(List.of(step));
+  }
+
   public ScenarioLayers withPage(String url, String text) {
     return set(ScenarioEdits.pageKeys(url), Map.of("text", text), "page(...)");
   }

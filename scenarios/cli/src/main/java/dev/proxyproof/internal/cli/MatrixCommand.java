@@ -159,19 +159,8 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
   }
 
   private List<Network> chosen(Networks networks) {
-    only.forEach(name -> networks.named(name, SourceLocation.named("--only")));
-    skip.forEach(name -> networks.named(name, SourceLocation.named("--skip")));
-    List<Network> chosen =
-        networks.all().stream()
-            .filter(
-                each ->
-                    (only.isEmpty() || only.contains(each.name())) && !skip.contains(each.name()))
-            .toList();
-    if (chosen.isEmpty()) {
-      throw new BadInput(
-          "--skip leaves no network to run; 'proxyproof matrix --list' shows them all");
-    }
-    return chosen;
+    return networks.choose(
+        only, SourceLocation.named("--only"), skip, SourceLocation.named("--skip"));
   }
 
   private static void describe(Network network) {

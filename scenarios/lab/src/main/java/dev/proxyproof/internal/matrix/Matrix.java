@@ -6,7 +6,6 @@ import dev.proxyproof.internal.diagnose.Diagnoser;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
-import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.networks.Network;
 import dev.proxyproof.internal.report.MatrixReports;
 import dev.proxyproof.internal.report.NetworkResult;
@@ -15,10 +14,8 @@ import dev.proxyproof.internal.run.ScenarioRunner;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.KnownFinding;
-import dev.proxyproof.internal.simulator.cloud.common.CloudSettings;
 import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.verdict.NetworkVerdict;
-import dev.proxyproof.internal.verdict.Reach;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +26,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,24 +94,8 @@ public final class Matrix {
     if (network.lacksProxyIn(base.scenario())) {
       return "the scenario has no proxy";
     }
-    Stream<Reach.Target> targets =
-        Objects.requireNonNull(plain).reach().targets().values().stream();
-    return switch (network.about().uses()) {
-      case ANYTHING -> null;
-      case PROXY ->
-          targets.anyMatch(Reach.Target::needsProxy)
-              ? null
-              : "the workload has no fetch for the proxy";
-      case TLS ->
-          targets.anyMatch(each -> each.needsProxy() && each.isSecure())
-              ? null
-              : "the workload sends no TLS through the proxy";
-      case AWS_METADATA ->
-          base.scenario().cloud().provider() == CloudSettings.Provider.AWS
-                  && targets.anyMatch(each -> Hosts.isMetadata(each.host()))
-              ? null
-              : "the workload does not use AWS's metadata";
-    };
+    return NetworkVerdict.whyNotApplicable(
+        network, base.scenario(), Objects.requireNonNull(plain).reach());
   }
 
   private Definition expectingExit(Network network, Definition definition) {

@@ -61,6 +61,11 @@ public record Network(String name, About about, Node overlay) {
 
   /** The scenario in this network, as a case of its name. */
   public Definition over(Definition base) {
+    return asAtASite(withLabsHelp(base));
+  }
+
+  /** The same, with the JVM properties and the trust that the scenario gives. */
+  public Definition withLabsHelp(Definition base) {
     Node source = base.source();
     Node own = overlay;
     // A shipped config may hold the scenario's login, so that one stays.
@@ -72,8 +77,9 @@ public record Network(String name, About about, Node overlay) {
           own.with(
               "faults", Stream.concat(listed(own, "faults"), listed(source, "faults")).toList());
     }
-    Node layered = source.overlay(own).with("reproduces", null).with("known", knownHere(source));
-    return asAtASite(Definition.of(name, layered));
+    Node layered =
+        source.overlay(own).with("reproduces", List.of()).with("known", knownHere(source));
+    return Definition.of(name, layered);
   }
 
   /** A single item may stand for a list. */

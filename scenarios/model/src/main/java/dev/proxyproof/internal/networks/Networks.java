@@ -50,6 +50,24 @@ public final class Networks {
     return new Network(name, Binder.bind(keys.with(SCENARIO, null), Network.About.class), overlay);
   }
 
+  /** Those that the first list names, or all if it is empty, without those of the second. */
+  public List<Network> choose(
+      List<String> only, SourceLocation onlySource, List<String> skip, SourceLocation skipSource) {
+    only.forEach(name -> named(name, onlySource));
+    skip.forEach(name -> named(name, skipSource));
+    List<Network> chosen =
+        all().stream()
+            .filter(
+                each ->
+                    (only.isEmpty() || only.contains(each.name())) && !skip.contains(each.name()))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new BadInput(
+          skipSource, "no network is left to run; 'proxyproof matrix --list' shows them all");
+    }
+    return chosen;
+  }
+
   public Network plain() {
     return Objects.requireNonNull(byName.get(Network.PLAIN));
   }

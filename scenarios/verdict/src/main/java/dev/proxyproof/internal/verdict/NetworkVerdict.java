@@ -3,10 +3,12 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.networks.Network;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
+import dev.proxyproof.internal.simulator.cloud.common.CloudSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a workload's run in one network of a matrix, against its run in the plain one. */
@@ -26,6 +29,27 @@ public final class NetworkVerdict {
 
   /** A finished run. Its exit is null when the workload did not end by itself. */
   public record Run(Verdict verdict, Reach reach, @Nullable Integer exit) {}
+
+  /** Null when the workload did what the network is about. */
+  public static @Nullable String whyNotApplicable(Network network, Scenario scenario, Reach reach) {
+    Stream<Reach.Target> targets = reach.targets().values().stream();
+    return switch (network.about().uses()) {
+      case ANYTHING -> null;
+      case PROXY ->
+          targets.anyMatch(Reach.Target::needsProxy)
+              ? null
+              : "the workload has no fetch for the proxy";
+      case TLS ->
+          targets.anyMatch(each -> each.needsProxy() && each.isSecure())
+              ? null
+              : "the workload sends no TLS through the proxy";
+      case AWS_METADATA ->
+          scenario.cloud().provider() == CloudSettings.Provider.AWS
+                  && targets.anyMatch(each -> Hosts.isMetadata(each.host()))
+              ? null
+              : "the workload does not use AWS's metadata";
+    };
+  }
 
   /** Without a scenario every host answers 404, so an exit that follows from that is no failure. */
   public static Verdict ofPlain(Run plain, boolean exitWasGiven) {

@@ -94,6 +94,13 @@ public final class Reach implements Consumer<Entry> {
     matcher = new RuleMatcher(scenario.rules());
   }
 
+  /** Of a lab that may still be running. */
+  public static Reach of(Scenario scenario, List<Entry> entries) {
+    Reach reach = new Reach(scenario);
+    FetchJoiner.soFar(entries).forEach(reach::add);
+    return reach;
+  }
+
   @Override
   public synchronized void accept(Entry entry) {
     joiner.accept(entry);

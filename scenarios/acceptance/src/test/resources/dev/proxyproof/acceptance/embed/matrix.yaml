@@ -1,0 +1,3 @@
+cases:
+  first: {web: {b.test: {/name: first}}}
+  second: {web: {b.test: {/name: second}}}
