@@ -10,11 +10,8 @@ import dev.proxyproof.Recording;
 import dev.proxyproof.S3Objects;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.embed.ApiAccess;
-import dev.proxyproof.internal.embed.FailedTest;
-import dev.proxyproof.internal.embed.LabFailure;
 import dev.proxyproof.internal.embed.RemoteSession;
 import dev.proxyproof.internal.embed.Snapshot;
-import dev.proxyproof.internal.embed.TestOutcome;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Definition;
@@ -31,8 +28,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
@@ -58,25 +53,15 @@ import org.testcontainers.utility.MountableFile;
  */
 public final class ProxyproofContainer extends GenericContainer<ProxyproofContainer>
     implements Observed, TestLifecycleAware {
-  private static final Pattern TEST_METHOD =
-      Pattern.compile("\\[(?:method|test-template|test-factory):([^(]+)");
-  private static final int SHORT_ID = 12;
-
   final SharedPorts ports = new SharedPorts(this);
   final ContainerNames names = new ContainerNames();
   private final List<GenericContainer<?>> workloads = new CopyOnWriteArrayList<>();
   private final List<Peer> peers = new CopyOnWriteArrayList<>();
+  private final VerdictAtEnd verdict = new VerdictAtEnd(this::snapshot);
   private final String token = UUID.randomUUID().toString();
   private Definition definition = Definition.empty();
   private volatile @Nullable RemoteSession session;
   private volatile @Nullable Snapshot last;
-  private volatile TestOutcome outcome = new TestOutcome();
-  private volatile boolean silenceExpected;
-
-  /** The caller of {@link #withVerdictAtEnd}, after which a report's folder is named. */
-  private volatile StackWalker.@Nullable StackFrame judgedFor;
-
-  private volatile boolean verdictDue;
 
   /**
    * Makes a lab whose image is built from the jar on the class path, once for each jar. The
@@ -153,10 +138,9 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    * @return this
    */
   public ProxyproofContainer withVerdictAtEnd() {
-    judgedFor =
+    verdict.ask(
         StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-            .walk(frames -> frames.skip(1).findFirst().orElseThrow());
-    verdictDue = true;
+            .walk(frames -> frames.skip(1).findFirst().orElseThrow()));
     return this;
   }
 
@@ -248,7 +232,7 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    */
   @Override
   public Recording recording() {
-    return ApiAccess.recording(snapshot(), () -> silenceExpected = true);
+    return ApiAccess.recording(snapshot(), verdict::expectSilence);
   }
 
   private Snapshot snapshot() {
@@ -268,11 +252,8 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
    */
   public void reset() {
     RemoteSession live = running();
-    if (judgedFor != null) {
-      outcome.keep(snapshot());
-    }
+    verdict.beforeReset();
     live.reset();
-    silenceExpected = false;
     names.reset();
   }
 
@@ -288,8 +269,7 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
   /** Gives the verdict under {@link #withVerdictAtEnd}. Testcontainers calls it. */
   @Override
   public void afterTest(TestDescription description, Optional<Throwable> thrown) {
-    Matcher method = TEST_METHOD.matcher(description.getTestId());
-    judge(method.find() ? method.group(1) : null, thrown.orElse(null));
+    verdict.afterTest(description, thrown.orElse(null));
   }
 
   /**
@@ -300,31 +280,9 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
   @Override
   public void stop() {
     try {
-      StackWalker.StackFrame test = judgedFor;
-      judge(
-          test == null || test.getMethodName().startsWith("<") ? null : test.getMethodName(), null);
+      verdict.beforeStop();
     } finally {
       super.stop();
-    }
-  }
-
-  private void judge(@Nullable String method, @Nullable Throwable thrown) {
-    StackWalker.StackFrame test = judgedFor;
-    if (!verdictDue || test == null) {
-      return;
-    }
-    verdictDue = false;
-    Snapshot end = snapshot();
-    // A test that stopped early cannot be blamed for the fetches that it did not reach.
-    LabFailure failure =
-        thrown == null ? outcome.failure(end, silenceExpected) : outcome.violations(end);
-    if (failure != null || thrown != null) {
-      // One method may run several times, or have several labs.
-      String lab = "-" + Objects.requireNonNull(getContainerId()).substring(0, SHORT_ID);
-      new FailedTest(test.getDeclaringClass(), method, lab).report(outcome.evidence(end), thrown);
-    }
-    if (failure != null && (thrown == null || !failure.repeats(thrown))) {
-      throw failure;
     }
   }
 
@@ -336,8 +294,7 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
     peers.forEach(peer -> peer.shareNetwork(this));
     last = null;
     names.reset();
-    // A start that fails calls stop(), and has a message of its own.
-    verdictDue = false;
+    verdict.starting();
   }
 
   @Override
@@ -357,9 +314,7 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
     RemoteSession started = new RemoteSession(ControlClient.at("http://" + api, token), definition);
     peers.forEach(peer -> started.updateForGood(peer.keys(this)));
     session = started;
-    outcome = new TestOutcome();
-    silenceExpected = false;
-    verdictDue = judgedFor != null;
+    verdict.started(getContainerId());
   }
 
   @Override

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.proxyproof.Lab;
 import dev.proxyproof.LabFinding;
 import dev.proxyproof.testcontainers.ProxyproofContainer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -161,17 +163,22 @@ class WholeLabTest {
       client.start();
       judged.reset();
       assertThat(judged).neverContacted("*");
-      String folder =
-          "theVerdictAtTheEndFailsForAViolationFromBeforeAReset-"
-              + judged.getContainerId().substring(0, 12);
 
-      assertThatThrownBy(judged::close)
-          .isInstanceOf(AssertionError.class)
-          .hasMessageContainingAll("BYPASS  a.test:80", "container " + Docker.CLIENTS);
+      ByteArrayOutputStream printed = new ByteArrayOutputStream();
+      PrintStream out = System.out;
+      System.setOut(new PrintStream(printed, true, UTF_8));
+      try {
+        assertThatThrownBy(judged::close)
+            .isInstanceOf(AssertionError.class)
+            .hasMessageContainingAll("BYPASS  a.test:80", "container " + Docker.CLIENTS);
+      } finally {
+        System.setOut(out);
+      }
+
       assertThat(judged.isRunning()).isFalse();
-      assertThat(Path.of("target/proxyproof", getClass().getName(), folder, "report.html"))
-          .content(UTF_8)
-          .contains("a.test:80 was dialled directly");
+      String report = printed.toString(UTF_8).split("proxyproof report: ")[1].strip();
+      assertThat(report).contains("/target/proxyproof/", "WholeLabTest/theVerdictAtTheEndFails");
+      assertThat(Path.of(report)).content(UTF_8).contains("a.test:80 was dialled directly");
     }
   }
 
