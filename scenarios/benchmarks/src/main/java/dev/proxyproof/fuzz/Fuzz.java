@@ -19,6 +19,8 @@ public final class Fuzz {
           case "scenario" -> Parsers::scenario;
           case "journal" -> Parsers::journal;
           case "addresses" -> Addresses::check;
+          case "socks" -> new SocksPort();
+          case "ocsp" -> new OcspRequests();
           case "ignition" -> Parsers::ignition;
           case "install-config" -> Parsers::installConfig;
           case "login" -> Logins::header;

@@ -107,7 +107,7 @@ public final class CaFiles {
       if (belongs(key, certificate)) {
         return key;
       }
-    } catch (IOException | GeneralSecurityException e) {
+    } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw BadInput.under(
           "key",
           file

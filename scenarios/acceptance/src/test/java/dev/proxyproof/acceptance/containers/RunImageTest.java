@@ -32,6 +32,30 @@ class RunImageTest {
   }
 
   @Test
+  void aShippedConfigFindsTheProxyItsSocksPortAndItsPacFile() throws Exception {
+    Run run =
+        Run.of(
+            dir,
+            """
+            proxy: {address: "proxy.corp.example:8080", socks: true, pac: true}
+            web: {"*.test": {/: hello}}
+            run:
+              image: proxyproof-test/clients
+              command:
+                - sh
+                - -ec
+                - |
+                  curl -fsS https://told.test/
+                  curl -fsS -x socks5h://proxy.corp.example https://socks.test/
+                  curl -fsS --noproxy '*' http://wpad/wpad.dat
+            expect: [{host: [told.test, socks.test], route: proxy}]
+            """);
+
+    assertThat(run.exit()).as(run.err()).isZero();
+    assertThat(run.out()).contains("PROXY proxy.corp.example:8080");
+  }
+
+  @Test
   void eachCaseGetsItsVerdictFromAnImageThatIsLeftAsItIs() throws Exception {
     Files.createDirectory(dir.resolve("image"));
     Files.writeString(

@@ -75,6 +75,7 @@ class PacClientsTest {
             """
                 .formatted(Needs.program("pactester")));
 
+    assertThat(run.findings("note")).isEmpty();
     // The workload did not fail, and its fetches of the file were neither a bypass nor evidence.
     assertThat(run.errors())
         .as(run.out() + run.err())

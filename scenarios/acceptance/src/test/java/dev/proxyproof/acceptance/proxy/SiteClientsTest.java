@@ -86,6 +86,27 @@ class SiteClientsTest {
   }
 
   @Test
+  void aPrivateAddressAndSilentMetadataGetRemediesOfTheirOwn() throws Exception {
+    Needs.program("curl");
+    Run run =
+        Run.of(
+            dir,
+            """
+            strict: true
+            proxy: {reachesPrivate: false}
+            network: {metadata: silent}
+            run:
+              command: [sh, -c, "curl -s http://10.1.2.3/; curl -s -m 1 http://169.254.169.254/; test $? = 28"]
+            """);
+
+    assertThat(run.errors())
+        .as(run.err())
+        .containsExactlyInAnyOrder("fetch-failed 10.1.2.3", "fetch-failed 169.254.169.254");
+    assertThat(run.verdict().toString())
+        .contains("put 10.1.2.3 on the client's no-proxy list", "as it is off a cloud");
+  }
+
+  @Test
   void aClientThatShipsTheUsersCaTrustsTheProxy() throws Exception {
     Needs.program("curl");
     String script =

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -79,6 +82,22 @@ class GatewayTest {
     good.sh(commands);
     bad.sh(commands);
     return lab;
+  }
+
+  @Test
+  void aShippedConfigFindsTheProxyItsSocksPortAndItsPacFile() throws Exception {
+    Files.writeString(
+        folder.resolve("scenario.yaml"),
+        "proxy: {address: 'proxy.corp.example:8080', socks: true, pac: true}\n",
+        StandardOpenOption.APPEND);
+    try (Served lab = serve()) {
+      for (String proxy : List.of("proxy.corp.example:8080", "socks5h://proxy.corp.example")) {
+        assertThat(good.sh("curl -fsSk -x " + proxy + " " + URL)).isEqualTo("hello");
+      }
+      assertThat(good.sh("curl -fsS http://wpad/wpad.dat")).contains("PROXY 10.7.0.1:8080");
+      assertThat(lab.banner()).contains("socks5h://10.7.0.1:1080");
+      assertThat(lab.errors("")).isEmpty();
+    }
   }
 
   @Test

@@ -174,6 +174,7 @@ public final class EmbeddedLab {
         scenario.run().givesJvmVariables() ? scenario.cloud() : scenario.cloud().metadataHosts(),
         proxy.enabled(),
         proxy.socks(),
+        Optional.ofNullable(proxy.intercept().ca()),
         Optional.ofNullable(proxy.auth()));
   }
 

@@ -51,7 +51,7 @@ final class BypassRemedy {
             this::otherProxy,
             this::otherProtocol,
             this::fallBack,
-            () -> SiteRemedy.bypass(given, target),
+            () -> SiteRemedy.bypass(scenario.proxy(), given, target),
             () -> SocksRemedy.bypass(scenario.proxy(), given, attempt, target),
             this::ignoredSettings,
             this::missingSettings,

@@ -85,6 +85,9 @@ public final class Evidence implements Consumer<Entry> {
   }
 
   private void attempt(Attempt attempt) {
+    if (Attempt.PAC_SERVICE.equals(attempt.service())) {
+      return;
+    }
     if (attempt.host() == null) {
       withoutTarget =
           withoutTarget == null || withoutTarget.has(Cause.SILENT) ? attempt : withoutTarget;

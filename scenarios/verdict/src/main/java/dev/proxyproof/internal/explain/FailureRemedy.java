@@ -43,7 +43,7 @@ final class FailureRemedy {
     if (ofSocks != null) {
       return ofSocks;
     }
-    String ofSite = SiteRemedy.failure(attempt);
+    String ofSite = SiteRemedy.failure(scenario.network(), attempt);
     if (ofSite != null) {
       return ofSite;
     }

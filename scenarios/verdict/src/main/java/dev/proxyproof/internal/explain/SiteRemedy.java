@@ -4,6 +4,7 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.RevocationService;
 import dev.proxyproof.journal.Outcome;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class SiteRemedy {
   private SiteRemedy() {}
 
-  static @Nullable String bypass(WorkloadProxySettings given, Endpoint target) {
+  static @Nullable String bypass(
+      ProxySettings proxy, WorkloadProxySettings given, Endpoint target) {
     if (RevocationService.isHost(target.host())) {
       return "this is a check whether a certificate is revoked, which the TLS library makes with an HTTP client of its own;"
           + " give that client the proxy too (the JDK's takes it from http.proxyHost and http.proxyPort alone)";
@@ -22,13 +24,24 @@ final class SiteRemedy {
     if (!given.proxyEnv().equals("pac")) {
       return null;
     }
-    return "this site names its proxy only in a PAC file (auto_proxy, and http://wpad/wpad.dat), and this fetch did not use that proxy;"
+    String entry =
+        NoProxyDialect.INTENDED.covering(given.settings().getOrDefault("noProxy", ""), target);
+    boolean usersFile = proxy.pac().content() != null;
+    if (entry != null && !usersFile) {
+      return "the PAC file says DIRECT for it, by the entry \"%s\" of run.noProxy; remove that, or if the host is meant to go direct, add {host: \"%s\", route: direct} to expect"
+          .formatted(entry, target.host());
+    }
+    return (usersFile
+            ? "see whether your PAC file says DIRECT for it, which the lab cannot tell. Otherwise: "
+            : "")
+        + "this site names its proxy only in a PAC file (auto_proxy, and http://wpad/wpad.dat), and this fetch did not use that proxy;"
         + " make the program evaluate the file, as libproxy and proxy-vole do, or give it a proxy setting that users can fill in";
   }
 
-  static @Nullable String failure(Attempt attempt) {
+  static @Nullable String failure(NetworkSettings network, Attempt attempt) {
     String host = String.valueOf(attempt.host());
-    if (attempt.outcome() == Outcome.BLOCKED
+    if (network.metadata() == NetworkSettings.Metadata.SILENT
+        && attempt.outcome() == Outcome.BLOCKED
         && attempt.protocol().equals("tcp")
         && Hosts.isMetadata(host)) {
       return "the metadata address is silent here, as it is off a cloud; make the client give up on it quickly, or not ask (for AWS's SDKs, AWS_EC2_METADATA_DISABLED=true)";
