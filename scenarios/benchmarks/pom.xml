@@ -22,6 +22,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-api</artifactId>
+      <version>0.30.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.github.littleproxy</groupId>
       <artifactId>littleproxy</artifactId>
       <version>2.8.0</version>

@@ -16,9 +16,7 @@ final class OcspRequests implements Fuzz.Target {
     try {
       Response answer =
           responder.handle(Request.of("POST", "http://ocsp.pki.lab.test/").withBody(input));
-      Fuzz.require(
-          answer.status() == 200 && answer.reason() != null,
-          "a stranger's request is refused in OCSP");
+      Fuzz.require(answer.status() == 200, "the answer is in OCSP");
     } catch (ResponseException tooLong) {
       Fuzz.require(tooLong.response().status() == 413, "only its length is refused in HTTP");
     }

@@ -1,5 +1,6 @@
 package dev.proxyproof.fuzz;
 
+import com.code_intelligence.jazzer.api.BugDetectors;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.document.Documents;
 import dev.proxyproof.internal.engine.Ingress;
@@ -29,6 +30,14 @@ final class SocksPort implements Fuzz.Target {
       List.of(
           listen("proxy: {socks: true}"),
           listen("proxy: {socks: true, auth: {user: u, password: p}}"));
+
+  SocksPort() {
+    // Jazzer takes any other connection for a finding, which also holds the lab to dialling
+    // nothing.
+    BugDetectors.allowNetworkConnections(
+        (host, port) ->
+            Hosts.isLoopback(host) && ports.contains(new InetSocketAddress(Hosts.LOOPBACK, port)));
+  }
 
   private SocketAddress listen(String scenario) {
     Journal journal = new Journal();

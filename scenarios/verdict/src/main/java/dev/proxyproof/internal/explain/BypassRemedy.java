@@ -51,7 +51,7 @@ final class BypassRemedy {
             this::otherProxy,
             this::otherProtocol,
             this::fallBack,
-            () -> SiteRemedy.bypass(scenario.proxy(), given, target),
+            () -> SiteRemedy.bypass(scenario.proxy(), evidence.settings(), target),
             () -> SocksRemedy.bypass(scenario.proxy(), given, attempt, target),
             this::ignoredSettings,
             this::missingSettings,

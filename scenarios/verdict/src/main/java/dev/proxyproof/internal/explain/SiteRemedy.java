@@ -8,6 +8,7 @@ import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.tls.RevocationService;
 import dev.proxyproof.journal.Outcome;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +17,15 @@ final class SiteRemedy {
   private SiteRemedy() {}
 
   static @Nullable String bypass(
-      ProxySettings proxy, WorkloadProxySettings given, Endpoint target) {
+      ProxySettings proxy, Map<String, String> settings, Endpoint target) {
     if (RevocationService.isHost(target.host())) {
       return "this is a check whether a certificate is revoked, which the TLS library makes with an HTTP client of its own;"
           + " give that client the proxy too (the JDK's takes it from http.proxyHost and http.proxyPort alone)";
     }
-    if (!given.proxyEnv().equals("pac")) {
+    if (!"pac".equals(settings.get("proxyEnv"))) {
       return null;
     }
-    String entry =
-        NoProxyDialect.INTENDED.covering(given.settings().getOrDefault("noProxy", ""), target);
+    String entry = NoProxyDialect.INTENDED.covering(settings.getOrDefault("noProxy", ""), target);
     boolean usersFile = proxy.pac().content() != null;
     if (entry != null && !usersFile) {
       return "the PAC file says DIRECT for it, by the entry \"%s\" of run.noProxy; remove that, or if the host is meant to go direct, add {host: \"%s\", route: direct} to expect"

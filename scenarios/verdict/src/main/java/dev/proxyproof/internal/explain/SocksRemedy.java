@@ -22,6 +22,7 @@ public final class SocksRemedy {
       ProxySettings proxy, WorkloadProxySettings given, Attempt attempt, Endpoint target) {
     if (proxy.socks() != ProxySettings.Socks.ONLY
         || given.exempting(target) != null
+        || !given.dropped().isEmpty()
         || (given.isKnown() && given.proxyEnv().equals("false"))) {
       return null;
     }
