@@ -1,5 +1,6 @@
 package dev.proxyproof.acceptance.embed;
 
+import org.testcontainers.utility.CommandLine;
 import static dev.proxyproof.LabAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -54,7 +55,8 @@ class ChildProcessesTest {
 
     @Test
     @ProxyLab(strict = true)
-    void ownSandbox(Lab lab) {
+    void tools(Lab lab) {
+      assertThat(CommandLine.runShellCommand("echo", "started")).isEqualTo("started");
       lab.run("curl", "https://example.com/");
     }
   }
@@ -99,6 +101,12 @@ class ChildProcessesTest {
     }
 
     @Test
+    void theJvmBypasses() throws Exception {
+      start(curl());
+      Web.sneak("https://other.test/");
+    }
+
+    @Test
     void losesItsVariables() throws Exception {
       ProcessBuilder builder = curl();
       builder.environment().clear();
@@ -108,11 +116,12 @@ class ChildProcessesTest {
 
   @Test
   void aChildInTheSandboxIsJudged() {
-    Map<String, String> failures = Suites.failures(3, Inside.class);
+    Map<String, String> failures = Suites.failures(4, Inside.class);
 
-    assertThat(failures).containsOnlyKeys("losesItsVariables");
+    assertThat(failures).containsOnlyKeys("losesItsVariables", "theJvmBypasses");
+    assertThat(failures.get("theJvmBypasses")).contains("Web.read(Web.java:").doesNotContain("curl");
     assertThat(failures.get("losesItsVariables"))
         .startsWith("BYPASS  example.com:443")
-        .contains("curl, started at ");
+        .contains("curl, started at ", "every proxy variable was removed");
   }
 }

@@ -89,13 +89,8 @@ final class MissingProxy {
   }
 
   private String noVariables() {
-    if (given.isOwnJvm() && given.isVariablesOnly()) {
-      return "run.proxyEnv: %s gives this JVM no proxy, as it sets no properties and the lab cannot add variables to a running JVM;"
-              .formatted(given.proxyEnv())
-          + " start the program with lab.run to test that it reads them, or hand the client lab.proxyUri()";
-    }
     if (!given.proxyEnv().equals("false")) {
-      return given.isOwnJvm()
+      return given.isOwnJvm() && given.proxyEnv().equals("true")
           ? "the proxy properties that the lab set were cleared; keep http.proxyHost and https.proxyHost"
           : "every proxy variable was removed or emptied; keep http_proxy and https_proxy";
     }

@@ -68,7 +68,7 @@ final class RunNotes implements Consumer<Entry> {
   }
 
   private void noteHelp(Attempt attempt) {
-    // In a JUnit test the properties and the trust store are the test's own choice.
+    // JvmFindings remarks on the help that a test's own JVM gets.
     if (embedded && Hosts.isLoopback(String.valueOf(attempt.clientAddress()))) {
       return;
     }

@@ -334,8 +334,7 @@ class RemediesTest {
     assertThat(bypass(started("command", "curl", "proxyEnv", "lower").open(blocked("a.test"))))
         .startsWith("every proxy variable was removed");
     assertThat(bypass(inJvm("variables").open(blocked("a.test"))))
-        .startsWith("run.proxyEnv: variables gives this JVM no proxy")
-        .contains("lab.run");
+        .startsWith("every proxy variable was removed");
   }
 
   @Test

@@ -30,8 +30,8 @@ final class OlderClients {
               "Apache HttpClient 5",
               "org/apache/hc/client5/http/impl/classic/InternalHttpClient",
               "doExecute"),
-          new Library("AWS SDK", "/awssdk/core/client/handler/SdkSyncClientHandler", "execute"),
-          new Library("AWS SDK", "/awssdk/core/client/handler/SdkAsyncClientHandler", "execute"),
+          new Library("AWS SDK", "/awssdk/core/internal/handler/BaseSyncClientHandler", "execute"),
+          new Library("AWS SDK", "/awssdk/core/internal/handler/BaseAsyncClientHandler", "execute"),
           new Library(
               "WebClient",
               "org/springframework/http/client/reactive/ReactorClientHttpConnector",
