@@ -1,6 +1,5 @@
 package dev.proxyproof.acceptance.embed;
 
-import org.testcontainers.utility.CommandLine;
 import static dev.proxyproof.LabAssertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.testcontainers.utility.CommandLine;
 
 /** Programs that the code under test starts by itself. */
 class ChildProcessesTest {
@@ -119,7 +119,9 @@ class ChildProcessesTest {
     Map<String, String> failures = Suites.failures(4, Inside.class);
 
     assertThat(failures).containsOnlyKeys("losesItsVariables", "theJvmBypasses");
-    assertThat(failures.get("theJvmBypasses")).contains("Web.read(Web.java:").doesNotContain("curl");
+    assertThat(failures.get("theJvmBypasses"))
+        .contains("Web.read(Web.java:")
+        .doesNotContain("curl");
     assertThat(failures.get("losesItsVariables"))
         .startsWith("BYPASS  example.com:443")
         .contains("curl, started at ", "every proxy variable was removed");

@@ -68,7 +68,8 @@ class LabRunTest {
     assertThat(System.getProperty("https.proxyHost")).isNull();
     assertThat(System.getProperty("javax.net.ssl.trustStore")).isNull();
     assertThatThrownBy(() -> Web.get("https://example.com/jvm")).isInstanceOf(IOException.class);
-    assertThat(Failures.of(assertThat(lab)::hasNoBypass)).contains("had the proxy only in HTTPS_PROXY");
+    assertThat(Failures.of(assertThat(lab)::hasNoBypass))
+        .contains("had the proxy only in HTTPS_PROXY");
     assertThat(lab.recording().journal())
         .contains("\"proxyEnv\":\"variables\"", "\"trust\":\"system\"");
 

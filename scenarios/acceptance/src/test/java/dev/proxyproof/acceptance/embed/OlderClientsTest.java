@@ -1,21 +1,20 @@
 package dev.proxyproof.acceptance.embed;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import java.net.URL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.proxyproof.Lab;
 import dev.proxyproof.testing.Needs;
+import java.net.URL;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
-import software.amazon.awssdk.core.async.AsyncResponseTransformer;
-import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.http.apache.ApacheHttpClient;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3AsyncClient;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -30,30 +29,57 @@ class OlderClientsTest {
 
   static Stream<Arguments> libraries() {
     return Stream.of(
-        library("OkHttp", () -> {
-          var client = new okhttp3.OkHttpClient();
-          return () -> client.newCall(new okhttp3.Request.Builder().url(URL).build()).execute().close();
-        }),
-        library("Apache HttpClient 4", () -> {
-          var client = org.apache.http.impl.client.HttpClients.createSystem();
-          return () -> client.execute(new org.apache.http.client.methods.HttpGet(URL)).close();
-        }),
-        library("Apache HttpClient 5", () -> {
-          var client = org.apache.hc.client5.http.impl.classic.HttpClients.createSystem();
-          return () -> client.execute(new org.apache.hc.client5.http.classic.methods.HttpGet(URL), response -> "");
-        }),
-        library("AWS SDK", () -> {
-          var client = S3Client.builder().httpClientBuilder(ApacheHttpClient.builder()).region(Region.US_EAST_1).credentialsProvider(AnonymousCredentialsProvider.create()).overrideConfiguration(it -> it.retryStrategy(retries -> retries.maxAttempts(1))).build();
-          return () -> {
-            try (client) {
-              client.listBuckets();
-            }
-          };
-        }),
-        library("AWS SDK", () -> {
-          var client = S3AsyncClient.builder().httpClientBuilder(NettyNioAsyncHttpClient.builder()).region(Region.US_EAST_1).credentialsProvider(AnonymousCredentialsProvider.create()).overrideConfiguration(it -> it.retryStrategy(retries -> retries.maxAttempts(1))).build();
-          return () -> client.listBuckets().join();
-        }));
+        library(
+            "OkHttp",
+            () -> {
+              var client = new okhttp3.OkHttpClient();
+              return () ->
+                  client.newCall(new okhttp3.Request.Builder().url(URL).build()).execute().close();
+            }),
+        library(
+            "Apache HttpClient 4",
+            () -> {
+              var client = org.apache.http.impl.client.HttpClients.createSystem();
+              return () -> client.execute(new org.apache.http.client.methods.HttpGet(URL)).close();
+            }),
+        library(
+            "Apache HttpClient 5",
+            () -> {
+              var client = org.apache.hc.client5.http.impl.classic.HttpClients.createSystem();
+              return () ->
+                  client.execute(
+                      new org.apache.hc.client5.http.classic.methods.HttpGet(URL), response -> "");
+            }),
+        library(
+            "AWS SDK",
+            () -> {
+              var client =
+                  S3Client.builder()
+                      .httpClientBuilder(ApacheHttpClient.builder())
+                      .region(Region.US_EAST_1)
+                      .credentialsProvider(AnonymousCredentialsProvider.create())
+                      .overrideConfiguration(
+                          it -> it.retryStrategy(retries -> retries.maxAttempts(1)))
+                      .build();
+              return () -> {
+                try (client) {
+                  client.listBuckets();
+                }
+              };
+            }),
+        library(
+            "AWS SDK",
+            () -> {
+              var client =
+                  S3AsyncClient.builder()
+                      .httpClientBuilder(NettyNioAsyncHttpClient.builder())
+                      .region(Region.US_EAST_1)
+                      .credentialsProvider(AnonymousCredentialsProvider.create())
+                      .overrideConfiguration(
+                          it -> it.retryStrategy(retries -> retries.maxAttempts(1)))
+                      .build();
+              return () -> client.listBuckets().join();
+            }));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -68,7 +94,8 @@ class OlderClientsTest {
 
       lab.reset();
       assertThat(catchThrowable(older)).isNotNull();
-      assertThat(lab.verdict().toString()).contains("a client (" + name + ") was built before the lab started");
+      assertThat(lab.verdict().toString())
+          .contains("a client (" + name + ") was built before the lab started");
     }
   }
 }
