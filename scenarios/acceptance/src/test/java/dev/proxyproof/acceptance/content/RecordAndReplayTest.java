@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
@@ -158,6 +160,29 @@ class RecordAndReplayTest {
       assertThat(result.out()).startsWith(hash);
     }
     assertThat(dir.resolve("recording/bodies/" + hash)).hasSize(size);
+  }
+
+  /** These clients cannot all cope with every network, but none may lack an answer in any. */
+  @Test
+  @Tag("slow")
+  @Timeout(1200)
+  void theRecordingServesTheScriptInTheMatrix() throws Exception {
+    record();
+    Files.writeString(
+        dir.resolve("replay.yaml"), "{replay: recording, run: {command: [sh, bootstrap.sh], timeout: 4m}}");
+
+    Command.Result matrix =
+        BootstrapExample.proxyproof(dir, "matrix", "replay.yaml", "--out", "out").run();
+    System.out.println(matrix.out() + matrix.err()); //TEMP
+    Command.of("cp", "-r", dir, "/tmp/w/record-matrix").run(); //TEMP
+
+    JsonNode networks = new ObjectMapper().readTree(dir.resolve("out/matrix.json").toFile()).path("networks");
+    assertThat(networks.findValuesAsText("code")).as(matrix.err()).doesNotContain("replay-miss");
+    assertThat(networks)
+        .filteredOn(network -> network.path("passed").asBoolean())
+        .extracting(network -> network.path("name").asText())
+        .as(matrix.out() + matrix.err())
+        .contains("plain", "lower-case", "basic-auth", "no-dns", "connect-443-only", "silent-firewall");
   }
 
   /** Records the script, and stops the servers. */
