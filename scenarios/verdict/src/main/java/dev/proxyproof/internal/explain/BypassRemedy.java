@@ -6,7 +6,6 @@ import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
-import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
@@ -61,7 +60,10 @@ final class BypassRemedy {
         .map(Supplier::get)
         .filter(Objects::nonNull)
         .findFirst()
-        .orElseGet(this::unexplained);
+        .orElseGet(
+            () ->
+                new UnexplainedBypass(scenario, evidence, attempt, guess, given).remedy(secure)
+                    + (Permits.isReachable(scenario, target) ? orPermit() : ""));
   }
 
   private @Nullable String noProxyAtAll() {
@@ -182,7 +184,7 @@ final class BypassRemedy {
             ? ""
             : "if its URL was " + (secure ? "https" : "http") + ": ")
         + missing
-        + (guess == null || guess.client().readsSettings() ? "" : ". " + knownCause(guess));
+        + (guess == null || guess.client().readsSettings() ? "" : ". " + guess.cause());
   }
 
   private @Nullable String exempted() {
@@ -206,7 +208,7 @@ final class BypassRemedy {
             ? "it is taken as a bare suffix, so write it as \".%s\" in %s"
                 .formatted(entry, given.listSetting())
             : "remove it from " + given.listSetting() + orPermit())
-        + (guess == null || guess.client().readsSettings() ? "" : ". " + knownCause(guess));
+        + (guess == null || guess.client().readsSettings() ? "" : ". " + guess.cause());
   }
 
   /** A value that the client may have passed over without a word. */
@@ -231,7 +233,7 @@ final class BypassRemedy {
                 + " a proxy that does not start with http://");
     return ignored == null || guess == null || guess.client().readsSettings()
         ? ignored
-        : ignored + ". " + knownCause(guess);
+        : ignored + ". " + guess.cause();
   }
 
   private @Nullable String secondClient() {
@@ -246,84 +248,6 @@ final class BypassRemedy {
           + " give that client the proxy too";
     }
     return null;
-  }
-
-  private String unexplained() {
-    String unread = new MissingProxy(given, evidence, secure).maybeUnread();
-    return (guess != null && guess.certain()
-            ? ofKnownClient(guess)
-            : (unread == null ? "" : unread + ". Otherwise, ") + ofUnknownClient())
-        + loginWithAt()
-        + (guess != null && !guess.certain() && !guess.client().readsSettings()
-            ? ". " + knownCause(guess)
-            : "")
-        + (Permits.isReachable(scenario, target) ? orPermit() : "");
-  }
-
-  private String loginWithAt() {
-    ProxySettings.Auth auth = scenario.proxy().auth();
-    Client client = given.client();
-    return auth != null
-            && auth.userinfo().contains("%40")
-            && (guess == null || (client != null && client.httpUrlOnly()))
-        ? ". The proxy's login holds an @, for which gRPC's C core skips the proxy even when it is percent-encoded; if that is the client, use a login without one"
-        : "";
-  }
-
-  private String ofKnownClient(Clients.Guess known) {
-    Client client = known.client();
-    if (!client.readsSettings() || (client.properties() && !client.program())) {
-      return client.direct();
-    }
-    return settingsSummary()
-        + "; "
-        + (client.name().equals(given.owner()) ? client.direct() : known.advise(client.direct()))
-        + (given.isOwnEnvironment() || !given.isKnown()
-            ? ""
-            : ". A parent may also have dropped the variables");
-  }
-
-  private String ofUnknownClient() {
-    String libraries = Clients.librariesOf(given.program());
-    boolean anonymous = attempt.userAgent() == null && attempt.stack().isEmpty();
-    String hint =
-        (libraries != null && anonymous ? ". " + libraries : "")
-            + (anonymous && attempt.outcome() == Outcome.BLOCKED
-                ? ". With network.direct: open, its user agent may name the library"
-                : "");
-    if (given.isOwnEnvironment()) {
-      return settingsSummary() + "; make the code that dialled use that proxy" + hint;
-    }
-    String lacking =
-        given.isVariablesOnly() && !given.jvm().hasAnyProxy()
-            ? " (there were variables and no JVM properties)"
-            : "";
-    String others =
-        evidence.of(target.host()).proxied != null
-            ? "other connections to this host used the proxy"
-            : evidence.sawProxied() ? "other fetches used the proxy" : null;
-    return others == null
-        ? settingsSummary()
-            + lacking
-            + "; give the proxy to the client or child process that dialled"
-            + hint
-        : others
-            + ", so this came from a client, code path or child process that lacks the settings"
-            + lacking
-            + "; give it the proxy too"
-            + (given.isKnown() ? ", for a child by passing on http_proxy and https_proxy" : "");
-  }
-
-  private String settingsSummary() {
-    return given.isKnown()
-        ? given.owner() + " had a proxy, and no no-proxy entry covers " + target.host()
-        : "the lab does not know this client's settings";
-  }
-
-  private static String knownCause(Clients.Guess guess) {
-    return guess.certain()
-        ? guess.client().direct()
-        : "The client may be " + guess.client().name() + ": " + guess.client().direct();
   }
 
   private String orPermit() {

@@ -25,6 +25,11 @@ public record Clients(
    * from the run's command or its other requests.
    */
   record Guess(Client client, boolean certain) {
+    /** Why it goes direct, for a sentence of its own. */
+    String cause() {
+      return (certain ? "" : "The client may be " + client.name() + ": ") + client.direct();
+    }
+
     /** Advice for this client, which says so where it rests on a guess. */
     String advise(String advice) {
       return (certain ? "with " : "if the client is ") + client.name() + ", " + advice;
@@ -98,7 +103,8 @@ public record Clients(
     String command = evidence.settings().get("command");
     Client run =
         first(possible, each -> !each.needsUserAgent() && matches(each.command(), command));
-    if (run != null && run.childless()) {
+    // Beside the command, the lab's own JVM may dial too, so a user agent counts for more.
+    if (run != null && run.childless() && (agent == null || run.hosts() != null)) {
       return new Guess(run, true);
     }
     if (agent != null) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,12 +76,28 @@ record FindingGroup(Finding cause, List<Finding> alike, List<Finding> consequenc
             it.label(), it.expected(), it.from(), it.clients(), it.remedy().replace(it.host(), ""));
   }
 
-  boolean hasError() {
-    return cause.isError() || consequences.stream().anyMatch(Finding::isError);
+  List<Finding> all() {
+    return Stream.of(List.of(cause), alike, consequences).flatMap(List::stream).toList();
   }
 
-  int size() {
-    return 1 + alike.size() + consequences.size();
+  boolean hasError() {
+    return all().stream().anyMatch(Finding::isError);
+  }
+
+  /** Whether it has an error that is more than a note under {@code strict}. */
+  boolean breaksARule() {
+    return all().stream().anyMatch(each -> each.isError() && each.code().isError());
+  }
+
+  /** Stands for findings that there is no room for. */
+  static String count(List<Finding> more) {
+    String hosts =
+        more.stream()
+            .map(Finding::host)
+            .filter(Objects::nonNull)
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return more.size() + " more: " + Printable.of(hosts, 600);
   }
 
   /** The lines that follow the cause's own, each after a line break. */
@@ -97,19 +114,7 @@ record FindingGroup(Finding cause, List<Finding> alike, List<Finding> consequenc
     StringBuilder lines = new StringBuilder();
     texts.limit(MAX_LINES).forEach(text -> lines.append(Finding.line(name, text)));
     if (findings.size() > MAX_LINES) {
-      List<String> hosts =
-          findings.stream()
-              .skip(MAX_LINES)
-              .map(Finding::host)
-              .filter(Objects::nonNull)
-              .distinct()
-              .toList();
-      lines.append(
-          Finding.line(
-              name,
-              (findings.size() - MAX_LINES)
-                  + " more: "
-                  + Printable.of(String.join(", ", hosts), 600)));
+      lines.append(Finding.line(name, count(findings.subList(MAX_LINES, findings.size()))));
     }
     return lines.toString();
   }

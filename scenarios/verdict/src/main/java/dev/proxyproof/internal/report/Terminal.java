@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +27,9 @@ public final class Terminal {
   private static final int MAX_ROUTINE_ROWS = 12;
   private static final int MAX_REMEMBERED = 5000;
   private static final int MAX_FINDINGS = 25;
+
+  /** Further notes with one code get one line together. */
+  private static final int MAX_ALIKE = 3;
 
   private static final int FETCH_WIDTH = 76;
   static final String RED = "1;31";
@@ -121,7 +126,20 @@ public final class Terminal {
   public void print(Verdict verdict) {
     StringBuilder text = new StringBuilder("\n");
     table(verdict, text);
-    List<FindingGroup> groups = FindingGroup.of(verdict.findings());
+    List<FindingGroup> groups = new ArrayList<>();
+    Map<String, List<Finding>> folded = new LinkedHashMap<>();
+    Map<String, Integer> seen = new HashMap<>();
+    for (FindingGroup group : FindingGroup.of(verdict.findings())) {
+      Finding cause = group.cause();
+      if (group.breaksARule() || seen.merge(cause.label(), 1, Integer::sum) <= MAX_ALIKE) {
+        groups.add(group);
+      } else {
+        group
+            .all()
+            .forEach(
+                each -> folded.computeIfAbsent(each.label(), label -> new ArrayList<>()).add(each));
+      }
+    }
     for (FindingGroup group : groups.subList(0, Math.min(groups.size(), MAX_FINDINGS))) {
       Finding cause = group.cause();
       text.append(paint(group.hasError() ? RED : YELLOW, cause.label()))
@@ -129,8 +147,12 @@ public final class Terminal {
           .append(group.furtherLines())
           .append("\n\n");
     }
+    folded.forEach(
+        (label, more) ->
+            text.append(paint(more.get(0).isError() ? RED : YELLOW, label))
+                .append("  " + FindingGroup.count(more) + "\n\n"));
     if (groups.size() > MAX_FINDINGS) {
-      int more = groups.stream().skip(MAX_FINDINGS).mapToInt(FindingGroup::size).sum();
+      int more = groups.stream().skip(MAX_FINDINGS).mapToInt(group -> group.all().size()).sum();
       text.append(more).append(" more findings are in the verdict.json that --out writes\n\n");
     }
     text.append(paint(verdict.succeeded() ? GREEN : RED, verdict.word()))

@@ -159,6 +159,14 @@ class TerminalTest {
   }
 
   @Test
+  void notesBeyondTheThirdOfTheirKindShareALine() {
+    Script run = started();
+    IntStream.range(0, 5)
+        .forEach(i -> run.add(get(Route.PROXY, "http://h" + i + ".test/", 500 + i)));
+    assertThat(printed(run, false)).contains("fetch-failed  2 more: h3.test, h4.test\n");
+  }
+
+  @Test
   void twoCausesStayApart() {
     Script run =
         started("proxyEnv", "false")
