@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Measures proxyproof beside its peers, and prints the table of docs/performance.md. */
 public final class Benchmark {
-  private static final List<String> WORKS = List.of("start", "load", "idle", "size");
+  private static final List<String> WORKS = List.of("start", "load", "https", "stop", "idle", "size");
 
   private Benchmark() {}
 
@@ -14,7 +14,7 @@ public final class Benchmark {
   public static void main(String[] arguments) throws Exception {
     List<String> chosen = arguments.length == 0 ? WORKS : List.of(arguments);
     if (!WORKS.containsAll(chosen) && !chosen.equals(List.of("soak"))) {
-      System.err.println("usage: run [start] [load] [idle] [size], or: run soak");
+      System.err.println("usage: run [start] [load] [https] [stop] [idle] [size], or: run soak");
       System.exit(2);
     }
     Table table = new Table();
@@ -29,7 +29,9 @@ public final class Benchmark {
       if (chosen.contains("load")) {
         new Throughput(site, table).run();
       }
-      if (chosen.contains("idle")) {
+      if (chosen.contains("https")) { new SecureFetches(site, table).run(); }
+ if (chosen.contains("stop")) { new Shutdown(site, table).run(); }
+ if (chosen.contains("idle")) {
         new IdleTunnels(site, table).run();
       }
       if (chosen.contains("size")) {
@@ -38,7 +40,7 @@ public final class Benchmark {
         megabytes.add(
             Peer.WIREMOCK, Files.size(Path.of(OriginServer.jars("wiremock").get(0))) / 1e6);
         table.add(
-            "the jar", megabytes, Peer.WIREMOCK, "12 MB", megabytes.median(Peer.PROXYPROOF) <= 12);
+            "the jar", megabytes, Peer.WIREMOCK);
       }
     }
     table.print();

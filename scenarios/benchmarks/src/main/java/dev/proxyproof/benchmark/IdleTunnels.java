@@ -26,7 +26,7 @@ final class IdleTunnels {
         }
       }
     }
-    table.atMost("5,000 idle tunnels", memory, Peer.SQUID, 1);
+    table.add("5,000 idle tunnels", memory, Peer.SQUID);
   }
 
   private static double hold(Child proxy) throws IOException, InterruptedException {

@@ -15,7 +15,12 @@ public final class OriginServer implements AutoCloseable {
   /** The origin's port. The run has a network namespace to itself, so it is free. */
   public static final int ORIGIN = 8080;
 
-  static final long LARGE = 2L << 30;
+  /** The text of the origin's small file. */
+ public static final String SMALL = "x".repeat(1024);
+
+ static final int SECURE_ORIGIN = 8443;
+ static final long MEDIUM = 512 << 20;
+ static final long LARGE = 2L << 30;
   static final Path ROOT = Path.of("").toAbsolutePath();
   static final Path JAR = ROOT.resolve("scenarios/jar/target/proxyproof.jar");
   static final Path LAUNCHER = ROOT.resolve("proxyproof");
@@ -33,10 +38,10 @@ public final class OriginServer implements AutoCloseable {
       throw new IllegalStateException("this needs a network namespace with no way out");
     }
     scratch = open(Files.createTempDirectory("proxyproof-benchmark"));
-    Files.writeString(scratch.resolve("small"), "x".repeat(1024));
-    try (RandomAccessFile sparse = new RandomAccessFile(scratch.resolve("large").toFile(), "rw")) {
-      sparse.setLength(LARGE);
-    }
+    Files.writeString(scratch.resolve("small"), SMALL);
+ Child.run("truncate", "-s", MEDIUM, scratch.resolve("medium"));
+ Child.run("truncate", "-s", LARGE, scratch.resolve("large"));
+ Child.run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=origin", "-keyout", scratch.resolve("key.pem"), "-out", scratch.resolve("certificate.pem"));
     Path config =
         Files.writeString(
             scratch.resolve("nginx.conf"),
@@ -51,10 +56,18 @@ public final class OriginServer implements AutoCloseable {
               sendfile on;
               keepalive_requests 100000000;
               client_header_timeout 300s;
-              server { listen 127.0.0.1:%d backlog=8192; root .; try_files $uri /small; }
+              ssl_protocols TLSv1.3;
+              ssl_certificate certificate.pem;
+              ssl_certificate_key key.pem;
+              server {
+                listen 127.0.0.1:%d backlog=8192;
+                listen 127.0.0.1:%d ssl;
+                root .;
+                try_files $uri /small;
+              }
             }
             """
-                .formatted(ORIGIN));
+                .formatted(ORIGIN, SECURE_ORIGIN));
     nginx =
         new Child(
             words("taskset", "-c", 1, "nginx", "-e", "stderr", "-p", scratch, "-c", config),
@@ -62,7 +75,9 @@ public final class OriginServer implements AutoCloseable {
     Wire.await(nginx).close();
   }
 
-  int nextPort() {
+  Child nginx() { return nginx; }
+
+int nextPort() {
     return port++;
   }
 
@@ -72,9 +87,11 @@ public final class OriginServer implements AutoCloseable {
   }
 
   /** Starts a proxy on core 0, away from the origin and the clients, and waits for it. */
-  Child pinned(Peer peer) throws IOException, InterruptedException {
+  Child pinned(Peer peer) throws IOException, InterruptedException { return started(peer, "0"); }
+
+ Child started(Peer peer, String cores) throws IOException, InterruptedException {
     int chosen = nextPort();
-    Child child = new Child(words("taskset", "-c", 0, peer.server(chosen, folder())), chosen);
+    Child child = new Child(words("taskset", "-c", cores, peer.server(chosen, folder())), chosen);
     Wire.await(child).close();
     return child;
   }

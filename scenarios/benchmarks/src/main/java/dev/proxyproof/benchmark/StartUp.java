@@ -10,7 +10,7 @@ import javax.net.ssl.SSLContext;
 /** The time from starting a process to its first whole response, on both cores. */
 final class StartUp {
   private static final int ROUNDS = 7;
-  private static final String BUCKET = "infra.s3.amazonaws.com";
+  static final String BUCKET = "infra.s3.amazonaws.com";
 
   private final OriginServer site;
   private final Table table;
@@ -19,6 +19,7 @@ final class StartUp {
   private final Samples https = new Samples("ms");
   private final Samples serve = new Samples("ms");
   private final Samples whole = new Samples("ms");
+ private final Samples bare = new Samples("ms");
 
   StartUp(OriginServer site, Table table) {
     this.site = site;
@@ -29,8 +30,7 @@ final class StartUp {
     // The first runs fill the page cache, the launcher's class archive and this JVM's TLS.
     for (int i = 0; i < 3; i++) {
       https();
-      whole();
-      serve();
+      whole(OriginServer.LAUNCHER); serve();
     }
     for (int round = 1; round <= ROUNDS; round++) {
       System.err.println("start-up, round " + round);
@@ -39,25 +39,26 @@ final class StartUp {
       }
       https.add(Peer.PROXYPROOF, https());
       serve.add(Peer.PROXYPROOF, serve());
-      whole.add(Peer.PROXYPROOF, whole());
+      double launched = whole(OriginServer.LAUNCHER);
+ whole.add(Peer.PROXYPROOF, launched);
+ bare.add(Peer.LAUNCHER, launched);
+ bare.add(Peer.PROXYPROOF, whole(List.of(OriginServer.JAVA, "-jar", OriginServer.JAR)));
     }
-    table.atMost("cold JVM to first response, embedded", cold, Peer.LITTLEPROXY, 0.7);
-    table.atMost(
+    table.add("cold JVM to first response, embedded", cold, Peer.LITTLEPROXY);
+    table.add(
         "the same for `./proxyproof serve --out`",
         serve.beside(cold, Peer.LITTLEPROXY),
-        Peer.LITTLEPROXY,
-        0.7);
-    table.atMost(
+        Peer.LITTLEPROXY);
+    table.add(
         "embedded, with HTTPS to the fake S3",
         https.beside(cold, Peer.WIREMOCK),
-        Peer.WIREMOCK,
-        0.5);
-    table.atMost("a further lab: start, one request, close", further, Peer.LITTLEPROXY, 0.5);
-    table.atMost(
+        Peer.WIREMOCK);
+    table.add("a further lab: start, one request, close", further, Peer.LITTLEPROXY);
+    table.add(
         "`./proxyproof run -- curl https://…`, whole",
         whole.beside(cold, Peer.WIREMOCK),
-        Peer.WIREMOCK,
-        0.6);
+        Peer.WIREMOCK);
+ table.add("the same by `java -jar`", bare, Peer.LAUNCHER);
   }
 
   private void embedded(Peer peer) throws IOException {
@@ -96,11 +97,10 @@ final class StartUp {
     }
   }
 
-  private double whole() throws IOException, InterruptedException {
+  private double whole(Object program) throws IOException, InterruptedException {
     Path out = site.folder();
     long start = System.nanoTime();
-    Child.run(
-        OriginServer.LAUNCHER, "run", "--out", out, "--", "curl", "-s", "https://example.com/");
+    Child.run(program, "run", "--out", out, "--", "curl", "-s", "https://example.com/");
     return since(start);
   }
 

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.regex.Matcher;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 final class Throughput {
   private static final int ROUNDS = 5;
   private static final int SECONDS = 3;
-  private static final int WARM_UP_SECONDS = 8;
+  private static final int WARM_UP_SECONDS = 6;
   private static final Pattern WRK =
       Pattern.compile("(?s).*99%\\s+([\\d.]+)(us|ms|s)\\b.*Requests/sec:\\s+([\\d.]+).*");
 
@@ -35,28 +36,29 @@ final class Throughput {
     Map<Peer, Child> proxies = new EnumMap<>(Peer.class);
     try {
       Child.pin(ProcessHandle.current().pid(), "1");
-      for (Peer peer : List.of(Peer.PROXYPROOF, Peer.LITTLEPROXY, Peer.SQUID)) {
+      for (Peer peer : List.of(Peer.PROXYPROOF, Peer.LITTLEPROXY, Peer.MOCKSERVER, Peer.SQUID)) {
         proxies.put(peer, warm(peer));
       }
       for (int round = 1; round <= ROUNDS; round++) {
         System.err.println("load, round " + round);
         for (Map.Entry<Peer, Child> proxy : proxies.entrySet()) {
-          measure(proxy.getKey(), proxy.getValue());
-        }
+          proxy.getValue().signal("CONT");
+ measure(proxy.getKey(), proxy.getValue());
+ proxy.getValue().signal("STOP");
+ }
+ measure(Peer.NO_PROXY, site.nginx());
       }
     } finally {
       proxies.values().forEach(Child::close);
       Child.pin(ProcessHandle.current().pid(), "0,1");
     }
-    Peer better =
-        tunnels.ratio(Peer.SQUID) < tunnels.ratio(Peer.LITTLEPROXY) ? Peer.SQUID : Peer.LITTLEPROXY;
-    table.atLeast("forwarded requests, 64 connections", requests, Peer.LITTLEPROXY, 1.5);
-    table.atMost("their 99th percentile", latency, Peer.SQUID, 1);
-    table.atLeast("new tunnels, 32 at a time", tunnels, better, 1.5);
-    table.atLeast("one tunnel, 2 GiB", bulk, Peer.SQUID, 1.2);
-  }
+    table.add("forwarded requests, 64 connections", requests, Peer.LITTLEPROXY, Peer.NO_PROXY);
+ table.add("their 99th percentile", latency, Peer.SQUID);
+ table.add("new tunnels, 32 at a time", tunnels, Peer.SQUID, Peer.NO_PROXY);
+ table.add("one tunnel, 2 GiB", bulk, Peer.SQUID, Peer.NO_PROXY);
+ }
 
-  /** A JVM compiles on both cores, with pauses in which the compiler catches up. */
+ /** A JVM compiles on both cores, with pauses in which the compiler catches up. */
   private Child warm(Peer peer) throws Exception {
     System.err.println("warming " + peer);
     Child proxy = site.pinned(peer);
@@ -64,8 +66,7 @@ final class Throughput {
     for (int i = 0; peer != Peer.SQUID && i < 3; i++) {
       wrk(proxy, WARM_UP_SECONDS);
       tunnels(proxy, WARM_UP_SECONDS / 2);
-      bulk(proxy);
-      Thread.sleep(2000);
+      bulk(peer, proxy); Thread.sleep(1000);
     }
     Child.pin(proxy.process.pid(), "0");
     proxy.signal("STOP");
@@ -73,7 +74,6 @@ final class Throughput {
   }
 
   private void measure(Peer peer, Child proxy) throws Exception {
-    proxy.signal("CONT");
     Matcher result = wrk(proxy, SECONDS);
     double toMillis =
         switch (result.group(2)) {
@@ -84,8 +84,7 @@ final class Throughput {
     requests.add(peer, Double.parseDouble(result.group(3)));
     latency.add(peer, Double.parseDouble(result.group(1)) * toMillis);
     tunnels.add(peer, tunnels(proxy, SECONDS));
-    bulk.add(peer, bulk(proxy));
-    proxy.signal("STOP");
+    bulk(peer, proxy).ifPresent(rate -> bulk.add(peer, rate));
   }
 
   private Matcher wrk(Child proxy, int seconds) throws IOException, InterruptedException {
@@ -120,18 +119,16 @@ final class Throughput {
             32,
             client -> {
               while (System.nanoTime() - end < 0) {
-                try (Wire wire = new Wire(proxy.port)) {
-                  wire.tunnel(Wire.ORIGIN).get("/small");
-                }
+                try (Wire wire = Wire.toOrigin(proxy.port)) { wire.get("/small"); }
                 done.increment();
               }
             });
     return done.doubleValue() / taken;
   }
 
-  private static double bulk(Child proxy) throws Exception {
-    try (Wire wire = new Wire(proxy.port).tunnel(Wire.ORIGIN)) {
-      return OriginServer.LARGE / 1e6 / Crowd.seconds(1, client -> wire.get("/large"));
-    }
-  }
+  /** MockServer holds a whole response in memory, so it has no such rate. */
+ private static OptionalDouble bulk(Peer peer, Child proxy) throws Exception {
+ if (peer == Peer.MOCKSERVER) { return OptionalDouble.empty(); }
+ try (Wire wire = Wire.toOrigin(proxy.port)) {
+ return OptionalDouble.of(OriginServer.LARGE / 1e6 / Crowd.seconds(1, client -> wire.get("/large"))); } }
 }

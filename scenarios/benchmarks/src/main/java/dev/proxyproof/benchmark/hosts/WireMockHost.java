@@ -3,6 +3,8 @@ package dev.proxyproof.benchmark.hosts;
 import com.github.tomakehurst.wiremock.WireMockServer;
 import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
 import java.io.IOException;
+import com.github.tomakehurst.wiremock.client.WireMock;
+import dev.proxyproof.benchmark.OriginServer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ public final class WireMockHost extends Host {
                 .enableBrowserProxying(true)
                 .caKeystorePath(folder + "/../wiremock-ca.jks"));
     server.start();
+ server.stubFor(WireMock.get(WireMock.urlPathEqualTo("/small")).withScheme("https").willReturn(WireMock.ok(OriginServer.SMALL)));
     return server.port();
   }
 
