@@ -107,13 +107,15 @@ public final class Binder {
 
   private Object record(Node node, Class<?> type, String key) {
     Map<String, Node> given = mapping(expanded(node, type, key), key);
+ // The user of a shorthand wrote the outer key, so errors name that one.
+ String outer = node instanceof Node.Scalar ? key : null;
     rejectUnknown(given, type);
     List<RecordKey> components = RecordKey.of(type);
     Class<?>[] types = new Class<?>[components.size()];
     @Nullable Object[] arguments = new Object[components.size()];
     for (int i = 0; i < components.size(); i++) {
       types[i] = components.get(i).component().getType();
-      arguments[i] = component(components.get(i), given, node.place());
+      arguments[i] = component(components.get(i), given, node.place(), outer);
     }
     try {
       return type.getConstructor(types).newInstance(arguments);
@@ -146,7 +148,7 @@ public final class Binder {
   }
 
   private @Nullable Object component(
-      RecordKey field, Map<String, Node> given, SourceLocation place) {
+      RecordKey field, Map<String, Node> given, SourceLocation place, @Nullable String outer) {
     Key key = field.key();
     Node node = given.get(field.name());
     if (key.inline() || field.hasPrefix()) {
@@ -163,7 +165,7 @@ public final class Binder {
       }
       return defaultOf(field.component(), key.otherwise(), place);
     }
-    return value(node, field.type(), field.name());
+    return value(node, field.type(), Objects.requireNonNullElse(outer, field.name()));
   }
 
   private Object defaultOf(RecordComponent component, String text, SourceLocation place) {
