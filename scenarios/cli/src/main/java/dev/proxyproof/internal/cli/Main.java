@@ -1,4 +1,5 @@
 package dev.proxyproof.internal.cli;
+import dev.proxyproof.internal.tls.FastCurves;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
@@ -79,6 +80,10 @@ public final class Main {
     if (subcommand.startsLab()) {
       Preload.begin();
     }
+ if (subcommand == Subcommand.SERVE) {
+ // Only serve sees enough handshakes to repay loading these classes.
+ FastCurves.install();
+ }
     Object command = subcommand.create();
     List<String> options = arguments;
     int dashes = arguments.indexOf("--");
