@@ -1,4 +1,7 @@
 package dev.proxyproof.internal.engine.connection;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Objects;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -16,13 +19,24 @@ import org.jspecify.annotations.Nullable;
 final class ResponseBodyStream extends OutputStream {
   private static final int PIECE = 64 << 10;
 
+  /** Each piece is a hand-over between threads. Few downloads get these, to bound the memory. */
+  private static final int LARGE_PIECE = 512 << 10;
+
+  private static final int LARGE_PIECE_CONNECTIONS = 12;
+
   private final Exchange exchange;
   private final long length;
 
   /** The worker blocks while this many pieces are on their way. */
   private final Semaphore inFlight = new Semaphore(2);
 
-  private final ByteArrayOutputStream piece = new ByteArrayOutputStream();
+  
+ /** The arrays of sent pieces, for use again. They are unpooled, as a simulator may just fail. */
+ private final Queue<byte[]> spare = new ConcurrentLinkedQueue<>();
+
+ private final int pieceSize;
+ private byte @Nullable [] piece;
+ private int filled;
   private @Nullable Runnable sendHead;
   private long written;
   private volatile boolean failed;
@@ -36,6 +50,8 @@ final class ResponseBodyStream extends OutputStream {
     this.exchange = exchange;
     this.length = length;
     this.sendHead = sendHead;
+ boolean few = exchange.connection.context.connections.count() <= LARGE_PIECE_CONNECTIONS;
+ pieceSize = length < 0 ? PIECE : (int) Math.min(length, few ? LARGE_PIECE : PIECE);
   }
 
   @Override
@@ -49,12 +65,12 @@ final class ResponseBodyStream extends OutputStream {
       throw new IOException("the body is longer than its length of " + length);
     }
     for (int done = 0; done < count; ) {
-      if (piece.size() == PIECE) {
-        send(false);
-      }
-      int step = Math.min(count - done, PIECE - piece.size());
-      piece.write(bytes, offset + done, step);
-      done += step;
+      if (filled == pieceSize) { send(false); }
+ if (piece == null) { piece = Objects.requireNonNullElseGet(spare.poll(), () -> new byte[pieceSize]); }
+ int step = Math.min(count - done, pieceSize - filled);
+ System.arraycopy(bytes, offset + done, piece, filled, step);
+ filled += step;
+ done += step;
     }
     written += count;
   }
@@ -84,8 +100,10 @@ final class ResponseBodyStream extends OutputStream {
     if (failed) {
       throw new IOException("the client has gone");
     }
-    ByteBuf bytes = Unpooled.wrappedBuffer(piece.toByteArray());
-    piece.reset();
+    byte[] array = piece;
+ ByteBuf bytes = array == null ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(array, 0, filled);
+ piece = null;
+ filled = 0;
     Runnable head = sendHead;
     sendHead = null;
     exchange
@@ -94,10 +112,10 @@ final class ResponseBodyStream extends OutputStream {
             () ->
                 sendOnLoop(
                     head,
-                    last ? new DefaultLastHttpContent(bytes) : new DefaultHttpContent(bytes)));
+                    last ? new DefaultLastHttpContent(bytes) : new DefaultHttpContent(bytes), array));
   }
 
-  private void sendOnLoop(@Nullable Runnable head, HttpContent content) {
+  private void sendOnLoop(@Nullable Runnable head, HttpContent content, byte @Nullable [] array) {
     if (head != null) {
       if (exchange.recorder.isRecorded()) {
         // The request was refused meanwhile, and the worker is being interrupted.
@@ -110,7 +128,8 @@ final class ResponseBodyStream extends OutputStream {
         .addListener(
             result -> {
               failed = failed || !result.isSuccess();
-              inFlight.release();
+              if (array != null) { spare.add(array); }
+inFlight.release();
             });
     exchange.reader.channel.flush();
   }
