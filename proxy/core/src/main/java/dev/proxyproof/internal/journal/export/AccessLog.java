@@ -87,15 +87,12 @@ public final class AccessLog extends Transactions {
     if (text == null || text.isEmpty()) {
       return "-";
     }
-    StringBuilder safe = new StringBuilder();
-    text.codePoints()
-        .forEach(
-            c ->
-                safe.append(
-                    c > ' ' && c < 127
-                        ? Character.toString(c)
-                        : Urls.encode(Character.toString(c))));
-    return safe.toString();
+    StringBuilder safe = new StringBuilder(text.length());
+ for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+ int c = text.codePointAt(i);
+ if (c > ' ' && c < 127) { safe.append((char) c); } else { safe.append(Urls.encode(Character.toString(c))); }
+ }
+ return safe.toString();
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.proxyproof.internal.journal.export;
+import dev.proxyproof.internal.base.EnumNames;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.proxyproof.internal.document.Json;
@@ -41,56 +42,70 @@ public final class Har extends Transactions {
     long total = close == null ? 0 : close.durationMs();
     Instant started = close == null ? attempt.time() : close.time().minusMillis(total);
     long wait = Math.max(0, Math.min(total, Duration.between(started, attempt.time()).toMillis()));
-    Map<String, @Nullable Object> request =
-        message(attempt, close == null ? -1 : close.bytesIn(), "User-Agent", attempt.userAgent());
-    request.put("method", Objects.requireNonNullElse(attempt.method(), "CONNECT"));
-    request.put("url", attempt.path() == null ? "tcp://" + url : url);
-    request.put("queryString", List.of());
-    Map<String, @Nullable Object> entry =
-        Json.object(
-            "startedDateTime", started,
-            "time", total,
-            "request", request,
-            "response", response(attempt, close == null ? 0 : close.bytesOut()),
-            "cache", Map.of(),
-            "timings", Json.object("send", 0, "wait", wait, "receive", total - wait),
-            "connection", attempt.connectionId(),
-            "comment", attempt.reason(),
-            "_seq", attempt.seq(),
-            "_route", attempt.route(),
-            "_outcome", attempt.outcome(),
-            "_ended", close == null ? null : close.ended());
-    entry.values().removeIf(Objects::isNull);
-    Json.write(out, entry);
-  }
+    out.writeStartObject();
+ out.writeStringField("startedDateTime", started.toString());
+ out.writeNumberField("time", total);
+ request(attempt, url, close == null ? -1 : close.bytesIn());
+ response(attempt, close == null ? 0 : close.bytesOut());
+ out.writeObjectFieldStart("cache");
+ out.writeEndObject();
+ out.writeObjectFieldStart("timings");
+ out.writeNumberField("send", 0);
+ out.writeNumberField("wait", wait);
+ out.writeNumberField("receive", total - wait);
+ out.writeEndObject();
+ optional("connection", attempt.connectionId());
+ optional("comment", attempt.reason());
+ out.writeNumberField("_seq", attempt.seq());
+ out.writeStringField("_route", EnumNames.of(attempt.route()));
+ out.writeStringField("_outcome", EnumNames.of(attempt.outcome()));
+ optional("_ended", close == null ? null : EnumNames.of(close.ended()));
+ out.writeEndObject();
+ }
 
-  private static Map<String, @Nullable Object> response(Attempt attempt, long size) {
-    String type = attempt.detail(Detail.CONTENT_TYPE);
-    Map<String, @Nullable Object> response = message(attempt, size, "Content-Type", type);
-    response.put("status", attempt.status());
-    response.put(
-        "statusText",
-        attempt.status() < 100 ? "" : HttpResponseStatus.valueOf(attempt.status()).reasonPhrase());
-    response.put(
-        "content", Json.object("size", size, "mimeType", Objects.requireNonNullElse(type, "")));
-    response.put("redirectURL", Objects.requireNonNullElse(attempt.detail(Detail.LOCATION), ""));
-    return response;
-  }
+ private void request(Attempt attempt, String url, long size) throws IOException {
+ out.writeObjectFieldStart("request");
+ message(attempt, size, "User-Agent", attempt.userAgent());
+ out.writeStringField("method", Objects.requireNonNullElse(attempt.method(), "CONNECT"));
+ out.writeStringField("url", attempt.path() == null ? "tcp://" + url : url);
+ out.writeArrayFieldStart("queryString");
+ out.writeEndArray();
+ out.writeEndObject();
+ }
 
-  private static Map<String, @Nullable Object> message(
-      Attempt attempt, long size, String header, @Nullable String value) {
-    return Json.object(
-        "httpVersion",
-        Objects.requireNonNullElse(attempt.detail(Detail.HTTP_VERSION), ""),
-        "cookies",
-        List.of(),
-        "headers",
-        value == null ? List.of() : List.of(Json.object("name", header, "value", value)),
-        "headersSize",
-        -1,
-        "bodySize",
-        size);
-  }
+ private void response(Attempt attempt, long size) throws IOException {
+ String type = attempt.detail(Detail.CONTENT_TYPE);
+ out.writeObjectFieldStart("response");
+ message(attempt, size, "Content-Type", type);
+ out.writeNumberField("status", attempt.status());
+ out.writeStringField("statusText", attempt.status() < 100 ? "" : HttpResponseStatus.valueOf(attempt.status()).reasonPhrase());
+ out.writeObjectFieldStart("content");
+ out.writeNumberField("size", size);
+ out.writeStringField("mimeType", Objects.requireNonNullElse(type, ""));
+ out.writeEndObject();
+ out.writeStringField("redirectURL", Objects.requireNonNullElse(attempt.detail(Detail.LOCATION), ""));
+ out.writeEndObject();
+ }
+
+ private void message(Attempt attempt, long size, String header, @Nullable String value) throws IOException {
+ out.writeStringField("httpVersion", Objects.requireNonNullElse(attempt.detail(Detail.HTTP_VERSION), ""));
+ out.writeArrayFieldStart("cookies");
+ out.writeEndArray();
+ out.writeArrayFieldStart("headers");
+ if (value != null) {
+ out.writeStartObject();
+ out.writeStringField("name", header);
+ out.writeStringField("value", value);
+ out.writeEndObject();
+ }
+ out.writeEndArray();
+ out.writeNumberField("headersSize", -1);
+ out.writeNumberField("bodySize", size);
+ }
+
+ private void optional(String name, @Nullable String value) throws IOException {
+ if (value != null) { out.writeStringField(name, value); }
+ }
 
   @Override
   void finish() throws IOException {
