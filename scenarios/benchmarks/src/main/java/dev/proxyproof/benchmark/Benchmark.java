@@ -6,7 +6,8 @@ import java.util.List;
 
 /** Measures proxyproof beside its peers, and prints the table of docs/performance.md. */
 public final class Benchmark {
-  private static final List<String> WORKS = List.of("start", "load", "https", "stop", "idle", "size");
+  private static final List<String> WORKS =
+      List.of("start", "load", "https", "stop", "idle", "size");
 
   private Benchmark() {}
 
@@ -29,9 +30,13 @@ public final class Benchmark {
       if (chosen.contains("load")) {
         new Throughput(site, table).run();
       }
-      if (chosen.contains("https")) { new SecureFetches(site, table).run(); }
- if (chosen.contains("stop")) { new Shutdown(site, table).run(); }
- if (chosen.contains("idle")) {
+      if (chosen.contains("https")) {
+        new SecureFetches(site, table).run();
+      }
+      if (chosen.contains("stop")) {
+        new Shutdown(site, table).run();
+      }
+      if (chosen.contains("idle")) {
         new IdleTunnels(site, table).run();
       }
       if (chosen.contains("size")) {
@@ -39,8 +44,7 @@ public final class Benchmark {
         megabytes.add(Peer.PROXYPROOF, Files.size(OriginServer.JAR) / 1e6);
         megabytes.add(
             Peer.WIREMOCK, Files.size(Path.of(OriginServer.jars("wiremock").get(0))) / 1e6);
-        table.add(
-            "the jar", megabytes, Peer.WIREMOCK);
+        table.add("the jar", megabytes, Peer.WIREMOCK);
       }
     }
     table.print();

@@ -1,7 +1,6 @@
 package dev.proxyproof.benchmark;
 
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.net.NetworkInterface;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +15,11 @@ public final class OriginServer implements AutoCloseable {
   public static final int ORIGIN = 8080;
 
   /** The text of the origin's small file. */
- public static final String SMALL = "x".repeat(1024);
+  public static final String SMALL = "x".repeat(1024);
 
- static final int SECURE_ORIGIN = 8443;
- static final long MEDIUM = 512 << 20;
- static final long LARGE = 2L << 30;
+  static final int SECURE_ORIGIN = 8443;
+  static final long MEDIUM = 512 << 20;
+  static final long LARGE = 2L << 30;
   static final Path ROOT = Path.of("").toAbsolutePath();
   static final Path JAR = ROOT.resolve("scenarios/jar/target/proxyproof.jar");
   static final Path LAUNCHER = ROOT.resolve("proxyproof");
@@ -39,9 +38,23 @@ public final class OriginServer implements AutoCloseable {
     }
     scratch = open(Files.createTempDirectory("proxyproof-benchmark"));
     Files.writeString(scratch.resolve("small"), SMALL);
- Child.run("truncate", "-s", MEDIUM, scratch.resolve("medium"));
- Child.run("truncate", "-s", LARGE, scratch.resolve("large"));
- Child.run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=origin", "-keyout", scratch.resolve("key.pem"), "-out", scratch.resolve("certificate.pem"));
+    Child.run("truncate", "-s", MEDIUM, scratch.resolve("medium"));
+    Child.run("truncate", "-s", LARGE, scratch.resolve("large"));
+    Child.run(
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "ec",
+        "-pkeyopt",
+        "ec_paramgen_curve:P-256",
+        "-nodes",
+        "-subj",
+        "/CN=origin",
+        "-keyout",
+        scratch.resolve("key.pem"),
+        "-out",
+        scratch.resolve("certificate.pem"));
     Path config =
         Files.writeString(
             scratch.resolve("nginx.conf"),
@@ -75,9 +88,11 @@ public final class OriginServer implements AutoCloseable {
     Wire.await(nginx).close();
   }
 
-  Child nginx() { return nginx; }
+  Child nginx() {
+    return nginx;
+  }
 
-int nextPort() {
+  int nextPort() {
     return port++;
   }
 
@@ -87,9 +102,11 @@ int nextPort() {
   }
 
   /** Starts a proxy on core 0, away from the origin and the clients, and waits for it. */
-  Child pinned(Peer peer) throws IOException, InterruptedException { return started(peer, "0"); }
+  Child pinned(Peer peer) throws IOException, InterruptedException {
+    return started(peer, "0");
+  }
 
- Child started(Peer peer, String cores) throws IOException, InterruptedException {
+  Child started(Peer peer, String cores) throws IOException, InterruptedException {
     int chosen = nextPort();
     Child child = new Child(words("taskset", "-c", cores, peer.server(chosen, folder())), chosen);
     Wire.await(child).close();

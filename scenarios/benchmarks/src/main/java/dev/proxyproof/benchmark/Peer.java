@@ -11,10 +11,10 @@ enum Peer {
   LITTLEPROXY("LittleProxy"),
   WIREMOCK("WireMock"),
   MOCKSERVER("MockServer"),
- SQUID("Squid"),
- /** The limit: the client talks to nginx itself. */
- NO_PROXY("no proxy"),
- LAUNCHER("the launcher");
+  SQUID("Squid"),
+  /** The limit: the client talks to nginx itself. */
+  NO_PROXY("no proxy"),
+  LAUNCHER("the launcher");
 
   private final String title;
 
@@ -28,8 +28,8 @@ enum Peer {
       case PROXYPROOF -> OriginServer.words(OriginServer.LAUNCHER, serve(port, folder));
       case SQUID -> OriginServer.words("squid", "-N", "-f", squidConfig(port, folder));
       case LITTLEPROXY, WIREMOCK -> embedded(port, folder);
- case MOCKSERVER -> mockServer(port, folder);
- case NO_PROXY, LAUNCHER -> throw new IllegalStateException(title + " is no server");
+      case MOCKSERVER -> mockServer(port, folder);
+      case NO_PROXY, LAUNCHER -> throw new IllegalStateException(title + " is no server");
     };
   }
 
@@ -49,24 +49,40 @@ enum Peer {
 
   static List<String> serve(int port, Path folder) throws IOException {
     Path scenario =
-        Files.writeString(folder.resolve("scenario.yaml"), """
+        Files.writeString(
+            folder.resolve("scenario.yaml"),
+            """
             proxy: {upstream: [127.0.0.1]}
             web: {%s: {/small: {file: ../small}}}
             s3: {buckets: {infra: {public: true, objects: {medium: {file: ../medium}}}}}
-            """.formatted(SecureFetches.HOST));
+            """
+                .formatted(SecureFetches.HOST));
     return OriginServer.words(
         "serve", scenario, "--proxy-port", port, "--dns-port", 0, "--out", folder.resolve("out"));
   }
 
   private static List<String> mockServer(int port, Path folder) throws IOException {
- Path stubs = Files.writeString(folder.resolve("stubs.json"), """
+    Path stubs =
+        Files.writeString(
+            folder.resolve("stubs.json"),
+            """
             [{"httpRequest": {"path": "/small", "secure": true}, "httpResponse": {"body": "%s"}}]
-            """.formatted(OriginServer.SMALL));
- return OriginServer.words(OriginServer.JAVA, "-cp", Files.readString(OriginServer.ROOT.resolve("scenarios/benchmarks/mockserver/target/classpath")),
- "-Dmockserver.initializationJsonPath=" + stubs, "org.mockserver.cli.Main", "-serverPort", port, "-logLevel", "WARN");
- }
+            """
+                .formatted(OriginServer.SMALL));
+    return OriginServer.words(
+        OriginServer.JAVA,
+        "-cp",
+        Files.readString(
+            OriginServer.ROOT.resolve("scenarios/benchmarks/mockserver/target/classpath")),
+        "-Dmockserver.initializationJsonPath=" + stubs,
+        "org.mockserver.cli.Main",
+        "-serverPort",
+        port,
+        "-logLevel",
+        "WARN");
+  }
 
- private static Path squidConfig(int port, Path folder) throws IOException {
+  private static Path squidConfig(int port, Path folder) throws IOException {
     return Files.writeString(
         folder.resolve("squid.conf"),
         """

@@ -16,7 +16,10 @@ final class SecureFetches {
   private final OriginServer site;
   private final Table table;
 
-  SecureFetches(OriginServer site, Table table) { this.site = site; this.table = table; }
+  SecureFetches(OriginServer site, Table table) {
+    this.site = site;
+    this.table = table;
+  }
 
   void run() throws IOException, InterruptedException {
     Samples fetches = new Samples("/s");
@@ -30,7 +33,9 @@ final class SecureFetches {
         proxies.put(peer, proxy);
         for (int i = 0; i < WARM_UP_ROUNDS; i++) {
           fetches(through(proxy), HOST);
-          if (peer == Peer.PROXYPROOF) { download(through(proxy), StartUp.BUCKET); }
+          if (peer == Peer.PROXYPROOF) {
+            download(through(proxy), StartUp.BUCKET);
+          }
         }
         proxy.signal("STOP");
       }
@@ -41,7 +46,9 @@ final class SecureFetches {
           Child proxy = each.getValue();
           proxy.signal("CONT");
           fetches.add(each.getKey(), fetches(through(proxy), HOST));
-          if (each.getKey() == Peer.PROXYPROOF) { download.add(Peer.PROXYPROOF, download(through(proxy), StartUp.BUCKET)); }
+          if (each.getKey() == Peer.PROXYPROOF) {
+            download.add(Peer.PROXYPROOF, download(through(proxy), StartUp.BUCKET));
+          }
           proxy.signal("STOP");
         }
         fetches.add(Peer.NO_PROXY, fetches("", nginx));
@@ -51,25 +58,51 @@ final class SecureFetches {
       proxies.values().forEach(Child::close);
       Child.pin(site.nginx().process.pid(), "1");
     }
-    table.add("new HTTPS fetches from a simulated host", fetches, Peer.WIREMOCK, Peer.MOCKSERVER, Peer.NO_PROXY);
+    table.add(
+        "new HTTPS fetches from a simulated host",
+        fetches,
+        Peer.WIREMOCK,
+        Peer.MOCKSERVER,
+        Peer.NO_PROXY);
     table.add("HTTPS download from S3, 512 MiB", download, Peer.NO_PROXY);
   }
 
-  private static String through(Child proxy) { return "http://127.0.0.1:" + proxy.port; }
+  private static String through(Child proxy) {
+    return "http://127.0.0.1:" + proxy.port;
+  }
 
   /** One after the other, each with a connection and a whole handshake of its own. */
-  private static double fetches(String proxy, String host) throws IOException, InterruptedException {
+  private static double fetches(String proxy, String host)
+      throws IOException, InterruptedException {
     String urls = "https://" + host + "/small?[1-" + FETCHES + "]";
     return FETCHES / seconds(proxy, urls, FETCHES, OriginServer.SMALL.length());
   }
 
-  private static double download(String proxy, String host) throws IOException, InterruptedException {
-    return OriginServer.MEDIUM / 1e6 / seconds(proxy, "https://" + host + "/medium", 1, OriginServer.MEDIUM);
+  private static double download(String proxy, String host)
+      throws IOException, InterruptedException {
+    return OriginServer.MEDIUM
+        / 1e6
+        / seconds(proxy, "https://" + host + "/medium", 1, OriginServer.MEDIUM);
   }
 
-  private static double seconds(String proxy, String urls, int count, long bytes) throws IOException, InterruptedException {
+  private static double seconds(String proxy, String urls, int count, long bytes)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
-    String results = Child.run("curl", "-sSk", "--http1.1", "--no-sessionid", "-H", "Connection: close", "--proxy", proxy, "-o", "/dev/null", "-w", "%{http_code} %{num_connects} %{size_download},", urls);
+    String results =
+        Child.run(
+            "curl",
+            "-sSk",
+            "--http1.1",
+            "--no-sessionid",
+            "-H",
+            "Connection: close",
+            "--proxy",
+            proxy,
+            "-o",
+            "/dev/null",
+            "-w",
+            "%{http_code} %{num_connects} %{size_download},",
+            urls);
     double seconds = (System.nanoTime() - start) / 1e9;
     if (!results.equals(("200 1 " + bytes + ",").repeat(count))) {
       throw new IOException("curl did not get each file on a new connection: " + results);

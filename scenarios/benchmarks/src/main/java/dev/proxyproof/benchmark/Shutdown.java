@@ -13,19 +13,31 @@ final class Shutdown {
   private final OriginServer site;
   private final Table table;
 
-  Shutdown(OriginServer site, Table table) { this.site = site; this.table = table; }
+  Shutdown(OriginServer site, Table table) {
+    this.site = site;
+    this.table = table;
+  }
 
   void run() throws Exception {
     Samples seconds = new Samples("s");
     for (int round = 1; round <= 3; round++) {
       System.err.println("stopping, round " + round);
       try (Child lab = site.started(Peer.PROXYPROOF, "0,1")) {
-        Crowd.seconds(CLIENTS, client -> {
-          try (Wire wire = new Wire(lab.port)) { for (int i = 0; i < REQUESTS_EACH; i++) { wire.forwarded(); } } });
+        Crowd.seconds(
+            CLIENTS,
+            client -> {
+              try (Wire wire = new Wire(lab.port)) {
+                for (int i = 0; i < REQUESTS_EACH; i++) {
+                  wire.forwarded();
+                }
+              }
+            });
         long start = System.nanoTime();
         lab.signal("TERM");
         lab.process.getInputStream().transferTo(OutputStream.nullOutputStream());
-        if (lab.process.waitFor() != 0) { throw new IOException("the lab failed as it stopped"); }
+        if (lab.process.waitFor() != 0) {
+          throw new IOException("the lab failed as it stopped");
+        }
         seconds.add(Peer.PROXYPROOF, (System.nanoTime() - start) / 1e9);
       }
     }

@@ -19,7 +19,7 @@ final class StartUp {
   private final Samples https = new Samples("ms");
   private final Samples serve = new Samples("ms");
   private final Samples whole = new Samples("ms");
- private final Samples bare = new Samples("ms");
+  private final Samples bare = new Samples("ms");
 
   StartUp(OriginServer site, Table table) {
     this.site = site;
@@ -30,7 +30,8 @@ final class StartUp {
     // The first runs fill the page cache, the launcher's class archive and this JVM's TLS.
     for (int i = 0; i < 3; i++) {
       https();
-      whole(OriginServer.LAUNCHER); serve();
+      whole(OriginServer.LAUNCHER);
+      serve();
     }
     for (int round = 1; round <= ROUNDS; round++) {
       System.err.println("start-up, round " + round);
@@ -40,9 +41,9 @@ final class StartUp {
       https.add(Peer.PROXYPROOF, https());
       serve.add(Peer.PROXYPROOF, serve());
       double launched = whole(OriginServer.LAUNCHER);
- whole.add(Peer.PROXYPROOF, launched);
- bare.add(Peer.LAUNCHER, launched);
- bare.add(Peer.PROXYPROOF, whole(List.of(OriginServer.JAVA, "-jar", OriginServer.JAR)));
+      whole.add(Peer.PROXYPROOF, launched);
+      bare.add(Peer.LAUNCHER, launched);
+      bare.add(Peer.PROXYPROOF, whole(List.of(OriginServer.JAVA, "-jar", OriginServer.JAR)));
     }
     table.add("cold JVM to first response, embedded", cold, Peer.LITTLEPROXY);
     table.add(
@@ -50,15 +51,13 @@ final class StartUp {
         serve.beside(cold, Peer.LITTLEPROXY),
         Peer.LITTLEPROXY);
     table.add(
-        "embedded, with HTTPS to the fake S3",
-        https.beside(cold, Peer.WIREMOCK),
-        Peer.WIREMOCK);
+        "embedded, with HTTPS to the fake S3", https.beside(cold, Peer.WIREMOCK), Peer.WIREMOCK);
     table.add("a further lab: start, one request, close", further, Peer.LITTLEPROXY);
     table.add(
         "`./proxyproof run -- curl https://…`, whole",
         whole.beside(cold, Peer.WIREMOCK),
         Peer.WIREMOCK);
- table.add("the same by `java -jar`", bare, Peer.LAUNCHER);
+    table.add("the same by `java -jar`", bare, Peer.LAUNCHER);
   }
 
   private void embedded(Peer peer) throws IOException {

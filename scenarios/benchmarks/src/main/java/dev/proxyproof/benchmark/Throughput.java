@@ -43,22 +43,22 @@ final class Throughput {
         System.err.println("load, round " + round);
         for (Map.Entry<Peer, Child> proxy : proxies.entrySet()) {
           proxy.getValue().signal("CONT");
- measure(proxy.getKey(), proxy.getValue());
- proxy.getValue().signal("STOP");
- }
- measure(Peer.NO_PROXY, site.nginx());
+          measure(proxy.getKey(), proxy.getValue());
+          proxy.getValue().signal("STOP");
+        }
+        measure(Peer.NO_PROXY, site.nginx());
       }
     } finally {
       proxies.values().forEach(Child::close);
       Child.pin(ProcessHandle.current().pid(), "0,1");
     }
     table.add("forwarded requests, 64 connections", requests, Peer.LITTLEPROXY, Peer.NO_PROXY);
- table.add("their 99th percentile", latency, Peer.SQUID);
- table.add("new tunnels, 32 at a time", tunnels, Peer.SQUID, Peer.NO_PROXY);
- table.add("one tunnel, 2 GiB", bulk, Peer.SQUID, Peer.NO_PROXY);
- }
+    table.add("their 99th percentile", latency, Peer.SQUID);
+    table.add("new tunnels, 32 at a time", tunnels, Peer.SQUID, Peer.NO_PROXY);
+    table.add("one tunnel, 2 GiB", bulk, Peer.SQUID, Peer.NO_PROXY);
+  }
 
- /** A JVM compiles on both cores, with pauses in which the compiler catches up. */
+  /** A JVM compiles on both cores, with pauses in which the compiler catches up. */
   private Child warm(Peer peer) throws Exception {
     System.err.println("warming " + peer);
     Child proxy = site.pinned(peer);
@@ -66,7 +66,8 @@ final class Throughput {
     for (int i = 0; peer != Peer.SQUID && i < 3; i++) {
       wrk(proxy, WARM_UP_SECONDS);
       tunnels(proxy, WARM_UP_SECONDS / 2);
-      bulk(peer, proxy); Thread.sleep(1000);
+      bulk(peer, proxy);
+      Thread.sleep(1000);
     }
     Child.pin(proxy.process.pid(), "0");
     proxy.signal("STOP");
@@ -119,7 +120,9 @@ final class Throughput {
             32,
             client -> {
               while (System.nanoTime() - end < 0) {
-                try (Wire wire = Wire.toOrigin(proxy.port)) { wire.get("/small"); }
+                try (Wire wire = Wire.toOrigin(proxy.port)) {
+                  wire.get("/small");
+                }
                 done.increment();
               }
             });
@@ -127,8 +130,13 @@ final class Throughput {
   }
 
   /** MockServer holds a whole response in memory, so it has no such rate. */
- private static OptionalDouble bulk(Peer peer, Child proxy) throws Exception {
- if (peer == Peer.MOCKSERVER) { return OptionalDouble.empty(); }
- try (Wire wire = Wire.toOrigin(proxy.port)) {
- return OptionalDouble.of(OriginServer.LARGE / 1e6 / Crowd.seconds(1, client -> wire.get("/large"))); } }
+  private static OptionalDouble bulk(Peer peer, Child proxy) throws Exception {
+    if (peer == Peer.MOCKSERVER) {
+      return OptionalDouble.empty();
+    }
+    try (Wire wire = Wire.toOrigin(proxy.port)) {
+      return OptionalDouble.of(
+          OriginServer.LARGE / 1e6 / Crowd.seconds(1, client -> wire.get("/large")));
+    }
+  }
 }

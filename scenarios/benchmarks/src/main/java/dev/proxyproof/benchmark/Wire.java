@@ -39,12 +39,12 @@ public final class Wire implements Closeable {
   }
 
   /** A way to the origin: a tunnel through a proxy's port, or the origin's own port. */
- static Wire toOrigin(int port) throws IOException {
- Wire wire = new Wire(port);
- return port == OriginServer.ORIGIN ? wire : wire.tunnel(ORIGIN);
- }
+  static Wire toOrigin(int port) throws IOException {
+    Wire wire = new Wire(port);
+    return port == OriginServer.ORIGIN ? wire : wire.tunnel(ORIGIN);
+  }
 
- /** Connects to a server that is starting, with a try every 4 ms. */
+  /** Connects to a server that is starting, with a try every 4 ms. */
   static Wire await(Child server) throws IOException, InterruptedException {
     while (server.process.isAlive()) {
       try {

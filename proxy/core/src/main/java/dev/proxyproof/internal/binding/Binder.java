@@ -107,8 +107,8 @@ public final class Binder {
 
   private Object record(Node node, Class<?> type, String key) {
     Map<String, Node> given = mapping(expanded(node, type, key), key);
- // The user of a shorthand wrote the outer key, so errors name that one.
- String outer = node instanceof Node.Scalar ? key : null;
+    // The user of a shorthand wrote the outer key, so errors name that one.
+    String outer = node instanceof Node.Scalar ? key : null;
     rejectUnknown(given, type);
     List<RecordKey> components = RecordKey.of(type);
     Class<?>[] types = new Class<?>[components.size()];

@@ -6,8 +6,8 @@ import java.util.function.Supplier;
 
 /**
  * Bouncy Castle's arithmetic for the two costly steps of a TLS handshake, which JDK 17 does several
- * times more slowly. Bouncy Castle's own provider would add megabytes to the jar. What these engines
- * refuse, such as other curves, the JDK passes on to its own.
+ * times more slowly. Bouncy Castle's own provider would add megabytes to the jar. What these
+ * engines refuse, such as other curves, the JDK passes on to its own.
  */
 public final class FastCurves extends Provider {
   private static final long serialVersionUID = 1;
@@ -25,9 +25,12 @@ public final class FastCurves extends Provider {
   }
 
   private void add(String type, String algorithm, Supplier<Object> engine) {
-    putService(new Service(this, type, algorithm, FastCurves.class.getName(), null, null) {
-      @Override
-      public Object newInstance(Object unused) { return engine.get(); }
-    });
+    putService(
+        new Service(this, type, algorithm, FastCurves.class.getName(), null, null) {
+          @Override
+          public Object newInstance(Object unused) {
+            return engine.get();
+          }
+        });
   }
 }

@@ -29,7 +29,8 @@ final class P256Signer extends SignatureSpi {
 
   @Override
   protected void engineInitSign(PrivateKey key) throws InvalidKeyException {
-    if (!(key instanceof ECPrivateKey ec) || !ec.getParams().getCurve().getField().equals(new ECFieldFp(SecP256R1Curve.q))) {
+    if (!(key instanceof ECPrivateKey ec)
+        || !ec.getParams().getCurve().getField().equals(new ECFieldFp(SecP256R1Curve.q))) {
       throw new InvalidKeyException("the key is not on P-256");
     }
     signer.init(true, new ECPrivateKeyParameters(ec.getS(), domain(ec.getParams())));
@@ -38,20 +39,32 @@ final class P256Signer extends SignatureSpi {
   private static synchronized ECDomainParameters domain(ECParameterSpec p256) {
     if (domain == null) {
       ECCurve curve = new SecP256R1Curve();
-      domain = new ECDomainParameters(curve, curve.createPoint(p256.getGenerator().getAffineX(), p256.getGenerator().getAffineY()), p256.getOrder());
+      domain =
+          new ECDomainParameters(
+              curve,
+              curve.createPoint(p256.getGenerator().getAffineX(), p256.getGenerator().getAffineY()),
+              p256.getOrder());
     }
     return domain;
   }
 
   @Override
-  protected void engineUpdate(byte value) { signer.update(value); }
+  protected void engineUpdate(byte value) {
+    signer.update(value);
+  }
 
   @Override
-  protected void engineUpdate(byte[] bytes, int offset, int length) { signer.update(bytes, offset, length); }
+  protected void engineUpdate(byte[] bytes, int offset, int length) {
+    signer.update(bytes, offset, length);
+  }
 
   @Override
   protected byte[] engineSign() throws SignatureException {
-    try { return signer.generateSignature(); } catch (CryptoException e) { throw new SignatureException(e); }
+    try {
+      return signer.generateSignature();
+    } catch (CryptoException e) {
+      throw new SignatureException(e);
+    }
   }
 
   @Override
@@ -66,9 +79,13 @@ final class P256Signer extends SignatureSpi {
 
   @Override
   @Deprecated
-  protected void engineSetParameter(String name, Object value) { throw new InvalidParameterException(name); }
+  protected void engineSetParameter(String name, Object value) {
+    throw new InvalidParameterException(name);
+  }
 
   @Override
   @Deprecated
-  protected Object engineGetParameter(String name) { throw new InvalidParameterException(name); }
+  protected Object engineGetParameter(String name) {
+    throw new InvalidParameterException(name);
+  }
 }

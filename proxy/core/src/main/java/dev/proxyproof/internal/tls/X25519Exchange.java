@@ -34,11 +34,16 @@ final class X25519Exchange extends KeyAgreementSpi {
     private static final SecureRandom RANDOM = new SecureRandom();
 
     @Override
-    public void initialize(int size, SecureRandom random) { throw new InvalidParameterException("name the curve"); }
+    public void initialize(int size, SecureRandom random) {
+      throw new InvalidParameterException("name the curve");
+    }
 
     @Override
-    public void initialize(AlgorithmParameterSpec curve, SecureRandom random) throws InvalidAlgorithmParameterException {
-      if (!isX25519(curve)) { throw new InvalidAlgorithmParameterException("the curve is not X25519"); }
+    public void initialize(AlgorithmParameterSpec curve, SecureRandom random)
+        throws InvalidAlgorithmParameterException {
+      if (!isX25519(curve)) {
+        throw new InvalidAlgorithmParameterException("the curve is not X25519");
+      }
     }
 
     @Override
@@ -50,9 +55,13 @@ final class X25519Exchange extends KeyAgreementSpi {
       try {
         KeyFactory keys = KeyFactory.getInstance("XDH");
         return new KeyPair(
-            keys.generatePublic(new XECPublicKeySpec(NamedParameterSpec.X25519, new BigInteger(1, Arrays.reverse(point)))),
+            keys.generatePublic(
+                new XECPublicKeySpec(
+                    NamedParameterSpec.X25519, new BigInteger(1, Arrays.reverse(point)))),
             keys.generatePrivate(new XECPrivateKeySpec(NamedParameterSpec.X25519, scalar)));
-      } catch (GeneralSecurityException e) { throw new ProviderException(e); }
+      } catch (GeneralSecurityException e) {
+        throw new ProviderException(e);
+      }
     }
   }
 
@@ -62,23 +71,34 @@ final class X25519Exchange extends KeyAgreementSpi {
 
   @Override
   protected void engineInit(Key key, SecureRandom random) throws InvalidKeyException {
-    if (!(key instanceof XECPrivateKey own) || !isX25519(own.getParams())) { throw new InvalidKeyException("the key is not on X25519"); }
+    if (!(key instanceof XECPrivateKey own) || !isX25519(own.getParams())) {
+      throw new InvalidKeyException("the key is not on X25519");
+    }
     scalar = own.getScalar().orElseThrow(() -> new InvalidKeyException("the key is hidden"));
   }
 
   @Override
-  protected void engineInit(Key key, AlgorithmParameterSpec unused, SecureRandom random) throws InvalidKeyException { engineInit(key, random); }
+  protected void engineInit(Key key, AlgorithmParameterSpec unused, SecureRandom random)
+      throws InvalidKeyException {
+    engineInit(key, random);
+  }
 
   @Override
   protected @Nullable Key engineDoPhase(Key key, boolean last) throws InvalidKeyException {
-    if (!(key instanceof XECPublicKey peer) || !isX25519(peer.getParams())) { throw new InvalidKeyException("the peer's key is not on X25519"); }
+    if (!(key instanceof XECPublicKey peer) || !isX25519(peer.getParams())) {
+      throw new InvalidKeyException("the peer's key is not on X25519");
+    }
     byte[] point = Arrays.reverse(BigIntegers.asUnsignedByteArray(X25519.POINT_SIZE, peer.getU()));
-    if (!X25519.calculateAgreement(scalar, 0, point, 0, secret, 0)) { throw new InvalidKeyException("the peer's point has a small order"); }
+    if (!X25519.calculateAgreement(scalar, 0, point, 0, secret, 0)) {
+      throw new InvalidKeyException("the peer's point has a small order");
+    }
     return null;
   }
 
   @Override
-  protected byte[] engineGenerateSecret() { return secret.clone(); }
+  protected byte[] engineGenerateSecret() {
+    return secret.clone();
+  }
 
   @Override
   protected int engineGenerateSecret(byte[] into, int offset) {
@@ -87,5 +107,7 @@ final class X25519Exchange extends KeyAgreementSpi {
   }
 
   @Override
-  protected SecretKey engineGenerateSecret(String algorithm) { return new SecretKeySpec(secret, algorithm); }
+  protected SecretKey engineGenerateSecret(String algorithm) {
+    return new SecretKeySpec(secret, algorithm);
+  }
 }

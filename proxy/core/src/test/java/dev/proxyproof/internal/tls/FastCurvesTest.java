@@ -15,9 +15,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FastCurvesTest {
-  @BeforeAll static void install() { FastCurves.install(); }
+  @BeforeAll
+  static void install() {
+    FastCurves.install();
+  }
 
-  @AfterAll static void remove() { Security.removeProvider("proxyproof"); }
+  @AfterAll
+  static void remove() {
+    Security.removeProvider("proxyproof");
+  }
 
   @ParameterizedTest
   @CsvSource({"secp256r1, proxyproof", "secp384r1, SunEC"})

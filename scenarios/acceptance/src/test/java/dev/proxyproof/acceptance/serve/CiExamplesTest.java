@@ -9,6 +9,7 @@ import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -69,6 +70,45 @@ class CiExamplesTest {
         .content()
         .contains("/release.txt")
         .doesNotContain("<failure");
+  }
+
+  @Test
+  void theActionFailsTheJobOnABypass() throws Exception {
+    Files.createDirectory(folder.resolve("action"));
+    Files.copy(
+        Needs.root().resolve("proxyproof"),
+        folder.resolve("action/proxyproof"),
+        StandardCopyOption.COPY_ATTRIBUTES);
+    Files.move(folder.resolve("tools"), folder.resolve("action/lib"));
+    Files.writeString(
+        folder.resolve("a $(b).yaml"),
+        "run: {command: [curl, --noproxy, '*', 'https://example.com/']}");
+    List<String> steps =
+        new YAMLMapper()
+            .readTree(Needs.root().resolve("action.yml").toFile())
+            .findValuesAsText("run");
+    List<Integer> exits = new ArrayList<>();
+    try (Host runner = new Host(folder)) {
+      for (String step : steps.subList(1, steps.size())) {
+        exits.add(
+            job(runner, step)
+                .env("GITHUB_ACTION_PATH", "action")
+                .env("GITHUB_STEP_SUMMARY", "page.md")
+                // A file in place of the cache saves making a class archive.
+                .env("XDG_CACHE_HOME", "scenario.yaml")
+                .env("PROXYPROOF_SCENARIO", "a $(b).yaml")
+                .env("PROXYPROOF_MODE", "run")
+                .env("PROXYPROOF_STRICT", "true")
+                .env("PROXYPROOF_OUT", "out")
+                .run()
+                .exit());
+      }
+    }
+    assertThat(exits).containsExactly(1, 0);
+    assertThat(folder.resolve("page.md"))
+        .content()
+        .containsIgnoringCase("bypass")
+        .contains("example.com");
   }
 
   @Test

@@ -1,10 +1,10 @@
 package dev.proxyproof.benchmark.hosts;
 
 import com.github.tomakehurst.wiremock.WireMockServer;
-import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
-import java.io.IOException;
 import com.github.tomakehurst.wiremock.client.WireMock;
+import com.github.tomakehurst.wiremock.core.WireMockConfiguration;
 import dev.proxyproof.benchmark.OriginServer;
+import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,10 @@ public final class WireMockHost extends Host {
                 .enableBrowserProxying(true)
                 .caKeystorePath(folder + "/../wiremock-ca.jks"));
     server.start();
- server.stubFor(WireMock.get(WireMock.urlPathEqualTo("/small")).withScheme("https").willReturn(WireMock.ok(OriginServer.SMALL)));
+    server.stubFor(
+        WireMock.get(WireMock.urlPathEqualTo("/small"))
+            .withScheme("https")
+            .willReturn(WireMock.ok(OriginServer.SMALL)));
     return server.port();
   }
 

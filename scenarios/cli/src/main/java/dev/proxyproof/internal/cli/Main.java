@@ -1,5 +1,4 @@
 package dev.proxyproof.internal.cli;
-import dev.proxyproof.internal.tls.FastCurves;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
@@ -9,6 +8,7 @@ import dev.proxyproof.internal.base.Secrets;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.engine.Preload;
+import dev.proxyproof.internal.tls.FastCurves;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -80,10 +80,10 @@ public final class Main {
     if (subcommand.startsLab()) {
       Preload.begin();
     }
- if (subcommand == Subcommand.SERVE) {
- // Only serve sees enough handshakes to repay loading these classes.
- FastCurves.install();
- }
+    if (subcommand == Subcommand.SERVE) {
+      // Only serve sees enough handshakes to repay loading these classes.
+      FastCurves.install();
+    }
     Object command = subcommand.create();
     List<String> options = arguments;
     int dashes = arguments.indexOf("--");

@@ -152,7 +152,12 @@ public final class Outputs implements AutoCloseable {
     try (AccessLog log = new AccessLog(create("access.log"));
         Har har = new Har(create("traffic.har"))) {
       // One pass over the journal feeds the page and both logs.
-      Consumer<Consumer<Entry>> shared = page -> { try (SecondThread writers = new SecondThread(page.andThen(log).andThen(har))) { replay.accept(writers); } };
+      Consumer<Consumer<Entry>> shared =
+          page -> {
+            try (SecondThread writers = new SecondThread(page.andThen(log).andThen(har))) {
+              replay.accept(writers);
+            }
+          };
       HtmlReport.write(folder, title, List.of(new HtmlReport.Run(definition, verdict, shared)));
     } catch (IOException | UncheckedIOException e) {
       throw new CannotRun(

@@ -1,6 +1,6 @@
 package dev.proxyproof.internal.report;
-import dev.proxyproof.internal.journal.Entry;
 
+import dev.proxyproof.internal.journal.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +15,9 @@ final class SecondThread implements Consumer<Entry>, AutoCloseable {
   private List<Entry> batch = new ArrayList<>();
   private CompletableFuture<Void> writing = CompletableFuture.completedFuture(null);
 
-  SecondThread(Consumer<Entry> sink) { this.sink = sink; }
+  SecondThread(Consumer<Entry> sink) {
+    this.sink = sink;
+  }
 
   @Override
   public void accept(Entry entry) {

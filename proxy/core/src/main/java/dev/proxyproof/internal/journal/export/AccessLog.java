@@ -88,11 +88,15 @@ public final class AccessLog extends Transactions {
       return "-";
     }
     StringBuilder safe = new StringBuilder(text.length());
- for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
- int c = text.codePointAt(i);
- if (c > ' ' && c < 127) { safe.append((char) c); } else { safe.append(Urls.encode(Character.toString(c))); }
- }
- return safe.toString();
+    for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+      int c = text.codePointAt(i);
+      if (c > ' ' && c < 127) {
+        safe.append((char) c);
+      } else {
+        safe.append(Urls.encode(Character.toString(c)));
+      }
+    }
+    return safe.toString();
   }
 
   @Override

@@ -1,17 +1,16 @@
 package dev.proxyproof.internal.engine.connection;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Objects;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +29,12 @@ final class ResponseBodyStream extends OutputStream {
   /** The worker blocks while this many pieces are on their way. */
   private final Semaphore inFlight = new Semaphore(2);
 
-  
- /** The arrays of sent pieces, for use again. They are unpooled, as a simulator may just fail. */
- private final Queue<byte[]> spare = new ConcurrentLinkedQueue<>();
+  /** The arrays of sent pieces, for use again. They are unpooled, as a simulator may just fail. */
+  private final Queue<byte[]> spare = new ConcurrentLinkedQueue<>();
 
- private final int pieceSize;
- private byte @Nullable [] piece;
- private int filled;
+  private final int pieceSize;
+  private byte @Nullable [] piece;
+  private int filled;
   private @Nullable Runnable sendHead;
   private long written;
   private volatile boolean failed;
@@ -50,8 +48,8 @@ final class ResponseBodyStream extends OutputStream {
     this.exchange = exchange;
     this.length = length;
     this.sendHead = sendHead;
- boolean few = exchange.connection.context.connections.count() <= LARGE_PIECE_CONNECTIONS;
- pieceSize = length < 0 ? PIECE : (int) Math.min(length, few ? LARGE_PIECE : PIECE);
+    boolean few = exchange.connection.context.connections.count() <= LARGE_PIECE_CONNECTIONS;
+    pieceSize = length < 0 ? PIECE : (int) Math.min(length, few ? LARGE_PIECE : PIECE);
   }
 
   @Override
@@ -65,12 +63,16 @@ final class ResponseBodyStream extends OutputStream {
       throw new IOException("the body is longer than its length of " + length);
     }
     for (int done = 0; done < count; ) {
-      if (filled == pieceSize) { send(false); }
- if (piece == null) { piece = Objects.requireNonNullElseGet(spare.poll(), () -> new byte[pieceSize]); }
- int step = Math.min(count - done, pieceSize - filled);
- System.arraycopy(bytes, offset + done, piece, filled, step);
- filled += step;
- done += step;
+      if (filled == pieceSize) {
+        send(false);
+      }
+      if (piece == null) {
+        piece = Objects.requireNonNullElseGet(spare.poll(), () -> new byte[pieceSize]);
+      }
+      int step = Math.min(count - done, pieceSize - filled);
+      System.arraycopy(bytes, offset + done, piece, filled, step);
+      filled += step;
+      done += step;
     }
     written += count;
   }
@@ -101,9 +103,10 @@ final class ResponseBodyStream extends OutputStream {
       throw new IOException("the client has gone");
     }
     byte[] array = piece;
- ByteBuf bytes = array == null ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(array, 0, filled);
- piece = null;
- filled = 0;
+    ByteBuf bytes =
+        array == null ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(array, 0, filled);
+    piece = null;
+    filled = 0;
     Runnable head = sendHead;
     sendHead = null;
     exchange
@@ -112,7 +115,8 @@ final class ResponseBodyStream extends OutputStream {
             () ->
                 sendOnLoop(
                     head,
-                    last ? new DefaultLastHttpContent(bytes) : new DefaultHttpContent(bytes), array));
+                    last ? new DefaultLastHttpContent(bytes) : new DefaultHttpContent(bytes),
+                    array));
   }
 
   private void sendOnLoop(@Nullable Runnable head, HttpContent content, byte @Nullable [] array) {
@@ -128,8 +132,10 @@ final class ResponseBodyStream extends OutputStream {
         .addListener(
             result -> {
               failed = failed || !result.isSuccess();
-              if (array != null) { spare.add(array); }
-inFlight.release();
+              if (array != null) {
+                spare.add(array);
+              }
+              inFlight.release();
             });
     exchange.reader.channel.flush();
   }
