@@ -27,7 +27,7 @@
     <dependency>
       <groupId>dev.proxyproof</groupId>
       <artifactId>proxyproof</artifactId>
-      <version>0.1.0</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
