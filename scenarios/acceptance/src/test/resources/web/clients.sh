@@ -31,6 +31,13 @@ cmp tiny_1_all.deb site/apt.test/tiny.deb
 npm install --prefix node --no-audit --no-update-notifier --registry https://mirror.test/pub/npm/ @team/tiny
 [ -f node/node_modules/@team/tiny/package.json ]
 
+# A parent needs no plugin, and its range makes Maven read the list of versions.
+echo '<settings><mirrors><mirror><id>lab</id><mirrorOf>*</mirrorOf><url>https://mirror.test/pub/maven/</url></mirror></mirrors></settings>' >settings.xml
+echo '<project><modelVersion>4.0.0</modelVersion><artifactId>app</artifactId><version>1</version>
+  <parent><groupId>team</groupId><artifactId>parent</artifactId><version>[1,2)</version></parent></project>' >pom.xml
+MAVEN_OPTS='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' mvn -B -q --strict-checksums -s settings.xml -Dmaven.repo.local="$PWD/m2" validate
+cmp m2/team/parent/1.1/parent-1.1.pom mirror/maven/team/parent/1.1/parent-1.1.pom
+
 repo=https://git.test/team/lib.git
 for version in 0 2; do
   git="git -c protocol.version=$version -c user.name=test -c user.email=test@example.com"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# After packages.sh: a folder for curl, pip and npm, and a work tree with some history.
+# After packages.sh: a folder for curl, pip, npm and Maven, and a work tree with some history.
 set -eu
 mkdir -p mirror/simple/tiny mirror/npm/@team/tiny/- source/wheel/tiny-1.0.dist-info
 printf 0123456789 >mirror/numbers.txt
@@ -14,6 +14,15 @@ sed 's|https://registry.test|https://mirror.test/pub/npm/@team/tiny/-|' site/reg
   printf 'Metadata-Version: 2.1\nName: tiny\nVersion: 1.0\n' >tiny-1.0.dist-info/METADATA
   printf 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n' >tiny-1.0.dist-info/WHEEL
   python3 -m zipfile -c ../../mirror/simple/tiny/tiny-1.0-py3-none-any.whl ./*
+)
+
+mkdir -p mirror/maven/team/parent/1.1
+(
+  cd mirror/maven/team/parent
+  echo '<metadata><versioning><versions><version>1.1</version></versions></versioning></metadata>' >maven-metadata.xml
+  echo '<project><modelVersion>4.0.0</modelVersion><groupId>team</groupId><artifactId>parent</artifactId>
+    <version>1.1</version><packaging>pom</packaging></project>' >1.1/parent-1.1.pom
+  for file in maven-metadata.xml 1.1/parent-1.1.pom; do sha1sum $file | cut -c1-40 >$file.sha1; done
 )
 
 # With this many branches, git compresses its request.

@@ -21,8 +21,8 @@ class DeclaredContentTest {
   @TempDir Path dir;
 
   @Test
-  void curlAptPipNpmAndGitGetWhatTheyAskFor() throws Exception {
-    List.of("curl", "apt-get", "pip3", "npm", "git").forEach(Needs::program);
+  void curlAptPipNpmMavenAndGitGetWhatTheyAskFor() throws Exception {
+    List.of("curl", "apt-get", "pip3", "npm", "mvn", "git").forEach(Needs::program);
     Command.of("sh", SCRIPTS.resolve("verdict/packages.sh")).in(dir).output();
     Command.of("sh", SCRIPTS.resolve("web/mirrors.sh")).in(dir).output();
 

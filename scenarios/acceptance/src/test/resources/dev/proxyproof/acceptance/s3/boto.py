@@ -200,8 +200,18 @@ def partitions():
         assert arn.startswith("arn:" + name + ":sts:"), arn
 
 
+def services_that_are_not_simulated():
+    """One for each protocol: query, JSON, REST with JSON and with XML, and EC2's own."""
+    calls = {"sns": "list_topics", "secretsmanager": "list_secrets", "eks": "list_clusters",
+             "route53": "list_hosted_zones", "ec2": "describe_regions"}
+    for service, call in calls.items():
+        client = boto3.client(service, region_name="us-east-1")
+        assert refusal(getattr(client, call)) == "NotSimulated", service
+
+
 for check in [awkward_keys, multipart, checksums, presigned, regions, identities, bucket_settings]:
     check()
 for check in [encrypted_upload_that_is_completed_twice, version_2_and_public_buckets, partitions]:
     check()
+services_that_are_not_simulated()
 print("done")
