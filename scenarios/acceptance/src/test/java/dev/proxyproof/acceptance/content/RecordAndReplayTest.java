@@ -169,20 +169,21 @@ class RecordAndReplayTest {
   void theRecordingServesTheScriptInTheMatrix() throws Exception {
     record();
     Files.writeString(
-        dir.resolve("replay.yaml"), "{replay: recording, run: {command: [sh, bootstrap.sh], timeout: 4m}}");
+        dir.resolve("replay.yaml"),
+        "{replay: recording, run: {command: [sh, bootstrap.sh], timeout: 4m}}");
 
     Command.Result matrix =
         BootstrapExample.proxyproof(dir, "matrix", "replay.yaml", "--out", "out").run();
-    System.out.println(matrix.out() + matrix.err()); //TEMP
-    Command.of("cp", "-r", dir, "/tmp/w/record-matrix").run(); //TEMP
 
-    JsonNode networks = new ObjectMapper().readTree(dir.resolve("out/matrix.json").toFile()).path("networks");
+    JsonNode networks =
+        new ObjectMapper().readTree(dir.resolve("out/matrix.json").toFile()).path("networks");
     assertThat(networks.findValuesAsText("code")).as(matrix.err()).doesNotContain("replay-miss");
     assertThat(networks)
         .filteredOn(network -> network.path("passed").asBoolean())
         .extracting(network -> network.path("name").asText())
         .as(matrix.out() + matrix.err())
-        .contains("plain", "lower-case", "basic-auth", "no-dns", "connect-443-only", "silent-firewall");
+        .contains(
+            "plain", "lower-case", "basic-auth", "no-dns", "connect-443-only", "silent-firewall");
   }
 
   /** Records the script, and stops the servers. */

@@ -74,7 +74,9 @@ class ForwardClientsTest {
         exchange -> {
           String host = exchange.getRequestHeaders().getFirst("Host");
           exchange.sendResponseHeaders(200, 0);
-          exchange.getResponseBody().write(("{\"SecretString\": \"" + host + "\"}").getBytes(UTF_8));
+          exchange
+              .getResponseBody()
+              .write(("{\"SecretString\": \"" + host + "\"}").getBytes(UTF_8));
           exchange.close();
         });
     mock.start();
@@ -100,7 +102,8 @@ class ForwardClientsTest {
               """);
 
       assertThat(run.exit()).as(run.err()).isZero();
-      assertThat(run.out()).startsWith("secretsmanager.us-east-1.amazonaws.com\nhello\narn:aws:sts:");
+      assertThat(run.out())
+          .startsWith("secretsmanager.us-east-1.amazonaws.com\nhello\narn:aws:sts:");
     } finally {
       mock.stop(0);
     }
