@@ -63,7 +63,7 @@ class ReadmeTest {
   @Test
   void everyScenarioOfTheManualBinds() throws Exception {
     Path docs = Needs.root().resolve("docs");
-    Files.writeString(dir.resolve("stub.ign"), "{\"ignition\": {\"version\": \"3.2.0\"}}");
+    makeWhatTheManualNames();
     Files.writeString(
         dir.resolve("install-config.yaml"),
         blocks(docs.resolve("ignition.md"), "yaml install-config").get(0));
@@ -100,6 +100,23 @@ class ReadmeTest {
 
     assertThat(broken).isEmpty();
     assertThat(whole).contains("README.md -> docs/proxy.md#real-upstreams");
+  }
+
+  /** The files and folders that a reader of the manual would have beside the scenario. */
+  private void makeWhatTheManualNames() throws Exception {
+    List.of("git", "openssl", "skopeo").forEach(Needs::program);
+    Files.writeString(dir.resolve("stub.ign"), "{\"ignition\": {\"version\": \"3.2.0\"}}");
+    String script =
+        """
+        mkdir site
+        git init -q --bare lib.git
+        cp -r "$RECORDING" recording
+        tar -cf layer.tar site
+        for name in agent alpine; do skopeo copy -q tarball:layer.tar oci:$name-oci:1.0; done
+        openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=corp -keyout corp-ca.key -out corp-ca.pem
+        """;
+    Path recording = Needs.root().resolve("simulator/src/test/resources/recordings/v1");
+    Command.of("sh", "-ec", script).env("RECORDING", recording.toString()).in(dir).output();
   }
 
   private static boolean resolves(Path page, String link) throws IOException {
