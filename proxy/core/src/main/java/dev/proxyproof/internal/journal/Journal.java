@@ -18,8 +18,17 @@ public final class Journal {
     E stamp(long seq, Instant time);
   }
 
+  /** A sink that can hold entries back, so that one write serves many. */
+  public interface BufferingSink extends Consumer<Entry> {
+    /** Takes an entry, and stores it by the next {@link #flush} or {@link #accept}. */
+    void buffer(Entry entry);
+
+    void flush();
+  }
+
   private final List<Consumer<Entry>> sinks = new CopyOnWriteArrayList<>();
   private long last;
+  private boolean unflushed;
 
   private @Nullable Journal successor;
   private volatile @Nullable RuntimeException failure;
@@ -42,20 +51,52 @@ public final class Journal {
     sinks.remove(sink);
   }
 
-  public synchronized <E extends Entry> E append(Stamper<E> stamper) {
+  public <E extends Entry> E append(Stamper<E> stamper) {
+    return add(stamper, false);
+  }
+
+  /** Appends an entry that may stay in a buffer. No answer may go out before {@link #flush}. */
+  public <E extends Entry> E appendBuffered(Stamper<E> stamper) {
+    return add(stamper, true);
+  }
+
+  private synchronized <E extends Entry> E add(Stamper<E> stamper, boolean buffered) {
     if (successor != null) {
-      return successor.append(stamper);
+      return successor.add(stamper, buffered);
     }
     // Numbers give the order. Times are the clock's own, so that a step back shows.
     E entry = stamper.stamp(++last, Instant.ofEpochMilli(System.currentTimeMillis()));
     for (Consumer<Entry> sink : sinks) {
       try {
-        sink.accept(entry);
+        if (buffered && sink instanceof BufferingSink buffering) {
+          unflushed = true;
+          buffering.buffer(entry);
+        } else {
+          sink.accept(entry);
+        }
       } catch (RuntimeException e) {
         failure = failure == null ? e : failure;
       }
     }
     return entry;
+  }
+
+  /** Stores what is buffered. {@link #failure} then says whether that worked. */
+  public synchronized void flush() {
+    if (successor != null) {
+      successor.flush();
+    } else if (unflushed) {
+      unflushed = false;
+      for (Consumer<Entry> sink : sinks) {
+        try {
+          if (sink instanceof BufferingSink buffering) {
+            buffering.flush();
+          }
+        } catch (RuntimeException e) {
+          failure = failure == null ? e : failure;
+        }
+      }
+    }
   }
 
   /** Writes the last entry. A thread that still holds this journal then writes to the next one. */

@@ -2,6 +2,8 @@ package dev.proxyproof.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.SocketException;
@@ -27,6 +29,30 @@ class LostEntryTest {
           });
 
       assertThatThrownBy(() -> wire.send(request).take(1)).isInstanceOf(SocketException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"http://sim.test/", "http://169.254.169.254/"})
+  void aBufferedEntryIsStoredBeforeItsAnswer(String url) throws Exception {
+    try (Bench bench = new Bench("");
+        Wire wire = bench.proxy()) {
+      bench.journal.subscribe(
+          new Journal.BufferingSink() {
+            @Override
+            public void accept(Entry entry) {}
+
+            @Override
+            public void buffer(Entry entry) {}
+
+            @Override
+            public void flush() {
+              throw new UncheckedIOException(new IOException("full"));
+            }
+          });
+
+      assertThatThrownBy(() -> wire.send(Wire.get(url)).take(1))
+          .isInstanceOf(SocketException.class);
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** One journal of a standalone lab, with an evaluator that keeps up with it. */
-final class JudgedJournal {
+final class JudgedJournal implements Journal.BufferingSink {
   private final StoredJournal stored;
   private final Journal journal;
   private final Consumer<RuntimeException> onLoss;
@@ -29,13 +29,35 @@ final class JudgedJournal {
     judged = scenario;
     running = new Evaluator(scenario).trusting(journal);
     stored.replay(0, stored.lastSeq(), running);
-    journal.subscribe(this::record);
+    journal.subscribe(this);
   }
 
-  private synchronized void record(Entry entry) {
+  @Override
+  public synchronized void accept(Entry entry) {
+    reportingLoss(
+        () -> {
+          stored.accept(entry);
+          running.accept(entry);
+        });
+  }
+
+  @Override
+  public synchronized void buffer(Entry entry) {
+    reportingLoss(
+        () -> {
+          stored.buffer(entry);
+          running.accept(entry);
+        });
+  }
+
+  @Override
+  public void flush() {
+    reportingLoss(stored::flush);
+  }
+
+  private void reportingLoss(Runnable write) {
     try {
-      stored.accept(entry);
-      running.accept(entry);
+      write.run();
     } catch (RuntimeException e) {
       onLoss.accept(e);
       throw e;

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.EntryWriter;
+import dev.proxyproof.internal.journal.Journal;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -14,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A journal in a folder of parts. Every start of a lab begins a part of its own, so no file is ever
  * rewritten, or appended to after a torn line.
  */
-public final class StoredJournal implements Consumer<Entry>, Closeable {
+public final class StoredJournal implements Journal.BufferingSink, Closeable {
   private static final long PART_BYTES = 16 << 20;
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -45,9 +45,9 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
       file.close();
     }
 
-    static Open at(Path path, boolean buffered) throws IOException {
+    static Open at(Path path) throws IOException {
       FileOutputStream file = new FileOutputStream(path.toFile());
-      return new Open(path, file, buffered ? new BufferedOutputStream(file, BUFFER_BYTES) : file);
+      return new Open(path, file, new BufferedOutputStream(file, BUFFER_BYTES));
     }
   }
 
@@ -103,16 +103,8 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
 
   /** The newest entry's number. All up to it can be read once this returns. */
   public synchronized long lastSeq() {
-    try {
-      if (part != null && failure == null) {
-        part.out().flush();
-      }
-    } catch (IOException e) {
-      failure = CannotRun.unwritable(folder, e);
-    }
-    if (failure != null) {
-      throw failure;
-    }
+    flush(copy);
+    flush(part);
     return lastSeq;
   }
 
@@ -135,19 +127,27 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
   /** Keeps all entries, past and future, in this one file too. */
   public synchronized void copyTo(Path file) {
     try {
-      copy = Open.at(file, false);
-      OutputStream past = new BufferedOutputStream(copy.out(), BUFFER_BYTES);
-      replay(0, lastSeq(), new EntryWriter(past));
-      past.flush();
+      copy = Open.at(file);
+      replay(0, lastSeq(), new EntryWriter(copy.out()));
+      copy.out().flush();
     } catch (IOException | UncheckedIOException e) {
       failure = CannotRun.unwritable(file, e);
       throw failure;
     }
   }
 
-  /** Once an entry is lost no later one is written, so that the journal stays without its end. */
   @Override
   public synchronized void accept(Entry entry) {
+    buffer(entry);
+    // No answer depends on a closing entry.
+    if (lasting || copy != null || !(entry instanceof Entry.Close)) {
+      flush();
+    }
+  }
+
+  /** Once an entry is lost no later one is written, so that the journal stays without its end. */
+  @Override
+  public synchronized void buffer(Entry entry) {
     if (failure != null) {
       throw failure;
     }
@@ -159,12 +159,31 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
       if (copy != null) {
         place = copy.path();
         line.writeTo(copy.out());
-      } else if (!(entry instanceof Entry.Close)) {
-        // An answer may follow, so some file must have the entry by then.
-        Objects.requireNonNull(part).out().flush();
       }
     } catch (IOException e) {
       failure = CannotRun.unwritable(place, e);
+      throw failure;
+    }
+  }
+
+  /** An answer may follow, so some file must have every entry by then. */
+  @Override
+  public synchronized void flush() {
+    if (lasting || copy == null) {
+      flush(part);
+    }
+    flush(copy);
+  }
+
+  private void flush(@Nullable Open file) {
+    if (file != null && failure == null) {
+      try {
+        file.out().flush();
+      } catch (IOException e) {
+        failure = CannotRun.unwritable(file.equals(copy) ? file.path() : folder, e);
+      }
+    }
+    if (failure != null) {
       throw failure;
     }
   }
@@ -174,15 +193,14 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
       if (part != null) {
         part.out().close();
       }
-      part =
-          Open.at(
-              Files.createFile(JournalPart.of(folder, ++partNumber, entry.seq()).file()), !lasting);
+      part = Open.at(Files.createFile(JournalPart.of(folder, ++partNumber, entry.seq()).file()));
       partSize = 0;
     }
     line.writeTo(part.out());
     partSize += line.size();
     lastSeq = entry.seq();
     if (lasting && entry instanceof Entry.Start) {
+      part.out().flush();
       part.file().getFD().sync();
       StartMarkers.mark(folder, entry.seq());
     }
@@ -199,6 +217,9 @@ public final class StoredJournal implements Consumer<Entry>, Closeable {
         copied) {
       if (last != null && failure == null) {
         last.out().flush();
+        if (copied != null) {
+          copied.out().flush();
+        }
         if (lasting) {
           last.file().getFD().sync();
         }

@@ -12,6 +12,7 @@ import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
@@ -80,6 +81,10 @@ public final class ClientConnection extends InputEndHandler {
   /** Whether it must be recorded by itself, if no request comes. */
   private boolean needsEntry = true;
 
+  /** The journal that may still hold one of its entries in a buffer. */
+  private @Nullable Journal unflushed;
+
+  private boolean inBatch;
   private boolean sentProbeByte;
   private long lastActive = opened;
   private long bytesIn;
@@ -393,10 +398,7 @@ public final class ClientConnection extends InputEndHandler {
   @Override
   public void write(ChannelHandlerContext ctx, Object message, ChannelPromise promise) {
     ByteBuf bytes = (ByteBuf) message;
-    if (context.settings().journal().failure() != null) {
-      // Nothing is answered that was not recorded. The write below fails on the closed channel.
-      Transport.reset(channel);
-    }
+    resetIfUnrecorded();
     if (isSilenced()) {
       bytes.release();
       promise.trySuccess();
@@ -408,9 +410,52 @@ public final class ClientConnection extends InputEndHandler {
       // A client that has left looks like one that half-closed, but answers data with a reset.
       // Sending one byte first makes the rest fail, so the response is not recorded as complete.
       sentProbeByte = true;
+      storeEntries();
       ctx.writeAndFlush(bytes.readRetainedSlice(1));
     }
     ctx.write(bytes, promise);
+  }
+
+  @Override
+  public void flush(ChannelHandlerContext ctx) {
+    storeEntries();
+    ctx.flush();
+  }
+
+  /** Appends an entry that is stored before this connection sends anything more. */
+  <E extends Entry> E appendBeforeFlush(Journal journal, Journal.Stamper<E> stamper) {
+    unflushed = journal;
+    return journal.appendBuffered(stamper);
+  }
+
+  /** Appends a closing entry. In a batch, it is stored with the others at the batch's end. */
+  void appendClose(Journal journal, Journal.Stamper<Entry.Close> stamper) {
+    if (inBatch) {
+      appendBeforeFlush(journal, stamper);
+    } else {
+      journal.append(stamper);
+    }
+  }
+
+  void flushInBatch() {
+    inBatch = true;
+    channel.flush();
+    inBatch = false;
+  }
+
+  void storeEntries() {
+    if (unflushed != null) {
+      unflushed.flush();
+      unflushed = null;
+      resetIfUnrecorded();
+    }
+  }
+
+  /** Nothing is answered that was not recorded. Writes then fail on the closed channel. */
+  private void resetIfUnrecorded() {
+    if (context.settings().journal().failure() != null) {
+      Transport.reset(channel);
+    }
   }
 
   @Override

@@ -332,7 +332,11 @@ final class Exchange {
             }
           }
         });
-    reader.channel.flush();
+    if (reader.isStream()) {
+      reader.channel.flush();
+    } else {
+      FlushBatch.add(connection);
+    }
   }
 
   /** Answers in the origin's place, or cuts the response when that has begun. */

@@ -123,12 +123,19 @@ final class ExchangeRecorder {
   }
 
   void responding(HttpResponse response, Outcome outcome) {
-    answered(response, outcome);
+    describe(response);
+    seq =
+        connection.appendBeforeFlush(journal, connection.withProcess(draft.outcome(outcome))).seq();
     state = State.SENDING;
     respondedAt = System.nanoTime();
   }
 
   void answered(HttpResponse response, Outcome outcome) {
+    describe(response);
+    write(outcome);
+  }
+
+  private void describe(HttpResponse response) {
     if (response.status().code() == 401) {
       response
           .headers()
@@ -141,7 +148,6 @@ final class ExchangeRecorder {
         .detail(Detail.CONTENT_TYPE, response.headers().get(HttpHeaderNames.CONTENT_TYPE))
         .detail(Detail.REALM, tokenRealm(response))
         .detail(Detail.LOCATION, location == null ? null : Urls.redact(location));
-    write(outcome);
   }
 
   private static @Nullable String tokenRealm(HttpResponse response) {
@@ -206,7 +212,8 @@ final class ExchangeRecorder {
       write(Outcome.ABORTED);
     }
     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
-    journal.append(
+    connection.appendClose(
+        journal,
         (next, time) -> new Entry.Close(next, time, seq, bytesIn, bytesOut, millis, ending));
   }
 }
