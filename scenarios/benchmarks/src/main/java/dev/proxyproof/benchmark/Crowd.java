@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 /** Clients that work at the same time, each on a thread. */
 final class Crowd {
   interface Client {
-    void work(int number) throws IOException;
+    void work(int number) throws IOException, InterruptedException;
   }
 
   private Crowd() {}

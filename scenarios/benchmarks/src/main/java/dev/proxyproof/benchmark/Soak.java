@@ -23,10 +23,17 @@ import java.util.stream.Stream;
 final class Soak {
   private static final int CLIENTS = 256;
   private static final int PORT = 3128;
+  private static final String CREDENTIALS = "alice:pw";
+  private static final int FETCHES_PER_CURL = 50;
+  private static final int ERRANDS_PER_CURL = 400;
   private static final String SCENARIO =
       """
       network: {direct: open}
-      proxy: {upstream: [127.0.0.1], deny: [denied.test]}
+      proxy:
+        upstream: [127.0.0.1]
+        deny: [denied.test]
+        socks: true
+        auth: {user: alice, password: pw, schemes: [negotiate, ntlm, digest, basic]}
       faults:
         - {host: busy.test, respond: {status: 503}}
         - {host: reset.test, reset: true}
@@ -57,6 +64,20 @@ final class Soak {
 
     Errand(String host) {
       this.host = host;
+    }
+  }
+
+  /** What curl does. Each fetch opens a tunnel of its own, and so logs in again. */
+  private enum Login {
+    DIGEST("-x proxy.lab.test:3128 --proxytunnel --proxy-digest"),
+    NTLM("-x proxy.lab.test:3128 --proxytunnel --proxy-ntlm"),
+    KERBEROS("-x proxy.lab.test:3128 --proxytunnel --proxy-negotiate"),
+    SOCKS("-x socks5h://proxy.lab.test:1080");
+
+    final String options;
+
+    Login(String options) {
+      this.options = options;
     }
   }
 
@@ -96,8 +117,9 @@ final class Soak {
             "--out",
             folder);
     try (Child lab = new Child(command, PORT)) {
+      Path settings = Path.of(lab.line("  . "));
       lab.line("ready");
-      double seconds = Crowd.seconds(CLIENTS, client -> work(client, left, sent));
+      double seconds = Crowd.seconds(CLIENTS, client -> work(client, left, sent, settings));
       double resident = lab.residentMib();
       String classes =
           Child.run(
@@ -138,12 +160,17 @@ final class Soak {
         .sum();
   }
 
-  private static void work(int client, AtomicInteger left, Map<String, Long> sent)
-      throws IOException {
+  private static void work(int client, AtomicInteger left, Map<String, Long> sent, Path settings)
+      throws IOException, InterruptedException {
     Random random = new Random(client);
-    try (Wire kept = new Wire(PORT);
-        Wire inside = new Wire(PORT).tunnel("site.test:80")) {
-      while (left.getAndDecrement() > 0) {
+    try (Wire kept = proxy();
+        Wire inside = proxy().tunnel("site.test:80")) {
+      for (int taken; (taken = left.getAndDecrement()) > 0; ) {
+        if (random.nextInt(ERRANDS_PER_CURL) == 0 && taken > 2 * CLIENTS * FETCHES_PER_CURL) {
+          left.addAndGet(1 - FETCHES_PER_CURL);
+          curl(Login.values()[random.nextInt(Login.values().length)], client, sent, settings);
+          continue;
+        }
         Errand errand = Errand.values()[random.nextInt(Errand.values().length)];
         String path = "/" + errand + "-" + client;
         String absolute = "GET http://" + errand.host + path;
@@ -152,8 +179,8 @@ final class Soak {
               case INSIDE -> inside.request("GET " + path, errand.host);
               case DIRECT ->
                   alone(new Wire(new InetSocketAddress(errand.host, 80)), "GET " + path, errand);
-              case TUNNELLED -> alone(new Wire(PORT).tunnel(errand.host), "GET " + path, errand);
-              case RESET, CUT -> alone(new Wire(PORT), absolute, errand);
+              case TUNNELLED -> alone(proxy().tunnel(errand.host), "GET " + path, errand);
+              case RESET, CUT -> alone(proxy(), absolute, errand);
               default -> kept.request(absolute, errand.host);
             };
         String route = errand == Errand.DIRECT ? "direct" : "proxy";
@@ -162,6 +189,21 @@ final class Soak {
             1L,
             Long::sum);
       }
+    }
+  }
+
+  private static Wire proxy() throws IOException {
+    return new Wire(PORT).loggedIn(CREDENTIALS);
+  }
+
+  private static void curl(Login login, int client, Map<String, Long> sent, Path settings)
+      throws IOException, InterruptedException {
+    String path = "/" + login + "-" + client;
+    String script =
+        ". \"$0\"; curl -sS %s -U %s -H 'Connection: close' -o /dev/null -w '%%{http_code} ' 'http://site.test%s?[1-%d]'"
+            .formatted(login.options, CREDENTIALS, path, FETCHES_PER_CURL);
+    for (String status : Child.run("sh", "-c", script, settings).split(" ")) {
+      sent.merge("proxy " + path + " " + status, 1L, Long::sum);
     }
   }
 
@@ -187,7 +229,8 @@ final class Soak {
         }
         kind = field(line, "kind");
         boolean carriesRequests = kind.equals("tunnel") && field(line, "outcome").equals("served");
-        if (!field(line, "route").isEmpty() && !carriesRequests) {
+        boolean isChallenge = field(line, "auth").matches("absent|begun");
+        if (!field(line, "route").isEmpty() && !carriesRequests && !isChallenge) {
           String what = kind.equals("request") ? field(line, "path") : kind;
           open.put("" + seq, field(line, "route") + " " + what + " " + field(line, "status"));
         }

@@ -10,6 +10,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
+import java.util.Base64;
 import java.util.Locale;
 import javax.net.ssl.SSLContext;
 
@@ -21,6 +22,7 @@ public final class Wire implements Closeable {
       ThreadLocal.withInitial(() -> new byte[1 << 17]);
 
   private Socket socket;
+  private String login = "";
 
   /** Connects to a port on loopback. */
   public Wire(int port) throws IOException {
@@ -68,6 +70,7 @@ public final class Wire implements Closeable {
 
   Wire tunnel(String target) throws IOException {
     ok(request("CONNECT " + target, target));
+    login = "";
     return this;
   }
 
@@ -78,7 +81,7 @@ public final class Wire implements Closeable {
 
   /** Sends a request, reads all of its response, and gives the status. */
   int request(String methodAndTarget, String host) throws IOException {
-    String request = methodAndTarget + " HTTP/1.1\r\nHost: " + host + "\r\n\r\n";
+    String request = methodAndTarget + " HTTP/1.1\r\nHost: " + host + login + "\r\n\r\n";
     socket.getOutputStream().write(request.getBytes(ISO_8859_1));
     byte[] buffer = BUFFER.get();
     int read = 0;
@@ -120,5 +123,13 @@ public final class Wire implements Closeable {
   @Override
   public void close() throws IOException {
     socket.close();
+  }
+
+  /** Sends Basic credentials with each request that the proxy reads. */
+  Wire loggedIn(String userAndPassword) {
+    login =
+        "\r\nProxy-Authorization: Basic "
+            + Base64.getEncoder().encodeToString(userAndPassword.getBytes(ISO_8859_1));
+    return this;
   }
 }
