@@ -88,6 +88,13 @@ final class FailedFetches {
       served.add(call.unsent(call.userAgent()));
       served.add(call.unsent(null));
     }
+    retried(fetch);
+    followed(attempt);
+  }
+
+  private void retried(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    Call call = Call.of(fetch);
     if (!failures.isEmpty()) {
       // A connection that failed early has sent no user agent.
       for (Call earlier : List.of(call, call.unsent(call.userAgent()), call.unsent(null))) {
@@ -95,7 +102,6 @@ final class FailedFetches {
             earlier, (key, group) -> group.last().attempt().seq() < attempt.seq() ? null : group);
       }
     }
-    followed(attempt);
   }
 
   private void followed(Attempt attempt) {
@@ -127,6 +133,10 @@ final class FailedFetches {
 
   void failed(Fetch fetch) {
     if (isProbe(fetch)) {
+      if (fetch.attempt().kind() == Attempt.Kind.REQUEST) {
+        // Learning that an optional file is missing is all that a retry of it can do.
+        retried(fetch);
+      }
       keep(probes, prober(fetch), fetch);
     } else {
       keep(failures, Call.of(fetch), fetch);

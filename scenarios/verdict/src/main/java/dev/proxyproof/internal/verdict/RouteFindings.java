@@ -207,7 +207,7 @@ final class RouteFindings {
             topic.host(),
             attempt.port(),
             topic.protocol(),
-            (topic.code() == FindingCode.UNREADABLE_REQUEST ? "the proxy" : subject)
+            (isAboutTheProxy(topic.code(), attempt) ? "the proxy" : subject)
                 + " "
                 + happened(topic.code(), fetch)
                 + group.times(),
@@ -226,6 +226,14 @@ final class RouteFindings {
       return "no contact, unless a rule permits it";
     }
     return route == Rule.Via.ANY ? null : route.phrase();
+  }
+
+  /** TLS that fails before a target is named is the proxy's own. */
+  private static boolean isAboutTheProxy(FindingCode code, Attempt attempt) {
+    return code == FindingCode.UNREADABLE_REQUEST
+        || ((code == FindingCode.UNTRUSTED_CA || code == FindingCode.TLS_FAILED)
+            && attempt.route() == Route.PROXY
+            && attempt.host() == null);
   }
 
   private static String happened(FindingCode code, Fetch fetch) {

@@ -107,6 +107,31 @@ class NotesTest {
   }
 
   @Test
+  void aRetryThatFindsAnOptionalFileMissingMakesItsFailureGood() {
+    Supplier<Script> reset =
+        () ->
+            started()
+                .add(get(PROXY, A + "/InRelease", 0).outcome(Outcome.FAULT).userAgent(APT))
+                .add(get(PROXY, A + "/Packages", 200).userAgent(APT));
+
+    assertOpen(reset.get().add(get(PROXY, A + "/InRelease", 404).userAgent(APT)), "");
+    assertOpen(
+        reset.get().add(get(PROXY, A + "/Release", 404).userAgent(APT)), "", "fetch-failed a.test");
+  }
+
+  @Test
+  void aProxyWhoseOwnCertificateIsRefusedIsNamed() {
+    AttemptDraft refused =
+        new AttemptDraft(Attempt.Kind.CONNECTION, PROXY)
+            .outcome(Outcome.TLS_FAILED)
+            .cause(Cause.UNTRUSTED_CA);
+
+    assertThat(started().add(refused).verdict("").findings())
+        .map(Finding::message)
+        .contains("the proxy showed a certificate that the client did not accept");
+  }
+
+  @Test
   void aRuleMayAskForTheVeryOutcome() {
     assertOpen(
         started().add(get(PROXY, A + "/x", 404)),
