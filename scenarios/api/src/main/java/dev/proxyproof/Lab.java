@@ -448,7 +448,7 @@ public final class Lab implements Observed, AutoCloseable {
      * @return this
      */
     public Builder intercept() {
-      return set("proxy.intercept", true);
+      return set("proxy.intercept.enabled", true);
     }
 
     /**

@@ -21,7 +21,8 @@ final class Logins {
           // The fuzzer learns the constants that it is compared with, and this is none.
           Long.toHexString(System.nanoTime()),
           "CORP",
-          List.of(AuthScheme.NEGOTIATE, AuthScheme.NTLM, AuthScheme.DIGEST, AuthScheme.BASIC));
+          List.of(AuthScheme.NEGOTIATE, AuthScheme.NTLM, AuthScheme.DIGEST, AuthScheme.BASIC),
+          true);
 
   private Logins() {}
 

@@ -10,7 +10,7 @@ import dev.proxyproof.internal.networks.Network;
 import dev.proxyproof.internal.networks.Networks;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
-import dev.proxyproof.internal.verdict.NetworkVerdict;
+import dev.proxyproof.internal.verdict.NetworkUse;
 import dev.proxyproof.internal.verdict.Reach;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -53,9 +53,11 @@ final class ProxyMatrixExtension implements TestTemplateInvocationContextProvide
         return;
       }
       Snapshot seen = ProxyLabExtension.evidence(context);
-      String why =
-          NetworkVerdict.whyNotApplicable(
-              network, seen.scenario(), Reach.of(seen.scenario(), seen.entries()));
+      Reach reach = Reach.of(seen.scenario(), seen.entries());
+      String why = NetworkUse.whyNotApplicable(network, seen.scenario(), reach);
+      if (why == null) {
+        why = NetworkUse.whyUnproved(network, seen.scenario(), reach);
+      }
       if (why != null && seen.verdict().passed()) {
         throw new TestAbortedException(name + " does not apply: " + why);
       }
@@ -98,7 +100,8 @@ final class ProxyMatrixExtension implements TestTemplateInvocationContextProvide
     if (network.lacksProxyIn(base.scenario())) {
       throw new TestAbortedException(network.name() + " does not apply: the scenario has no proxy");
     }
-    Node staged = (jvmSettings ? network.withLabsHelp(base) : network.over(base)).source();
+    Node staged =
+        (jvmSettings ? network.applyKeepingJvmSettings(base) : network.applyTo(base)).source();
     // There is no run in plain to compare with, so a fetch that fails must show by itself.
     return network.about().ending() == Network.Ending.WORKS ? staged.with("strict", true) : staged;
   }

@@ -76,7 +76,12 @@ public record ProxySettings(
       @Key("The user's Windows domain. In capitals, it is also the Kerberos realm.")
           @Nullable String domain,
       @Key(value = "The ways to log in, in the order that they are offered.", otherwise = "basic")
-          List<AuthScheme> schemes) {
+          List<AuthScheme> schemes,
+      @Key(
+              value =
+                  "Whether the workload gets the login in the proxy's URL and a JVM's properties.",
+              otherwise = "true")
+          boolean inUrl) {
     public Auth {
       if (user.isEmpty() || user.contains(":")) {
         throw BadInput.under("user", "a user name is not empty and has no colon");
@@ -104,7 +109,7 @@ public record ProxySettings(
 
     /** A Basic login. */
     public Auth(String user, String password) {
-      this(user, password, null, List.of(AuthScheme.BASIC));
+      this(user, password, null, List.of(AuthScheme.BASIC), true);
     }
 
     /** As in a URL, before the {@code @}. */

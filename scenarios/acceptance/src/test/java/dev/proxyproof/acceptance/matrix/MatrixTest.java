@@ -10,12 +10,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code proxyproof matrix} with real clients. */
 class MatrixTest {
-  private static final String SITE = "web: {a.test: {/*: hello}}\n";
+  private static final String SITE = "web: {a.test: {/*: hello}, b.test: {/: hello}}\n";
 
   @TempDir Path dir;
 
@@ -85,84 +86,96 @@ class MatrixTest {
     assertThat(matrix.folder().resolve("ntlm/workload.log")).exists();
   }
 
+  /** Networks of the test's own tell the script how to behave, so that one lab tries it all. */
   @Test
-  void aClientThatLogsInAndRetriesPassesThoseNetworks() throws Exception {
+  void eachNetworkJudgesWhatTheWorkloadDidThere() throws Exception {
+    Files.writeString(
+        dir.resolve("own.yaml"),
+        """
+        flaky-fall-back: {scenario: {faults: {route: proxy, reset: true}, run: {env: {DO: fall-back}}}}
+        blocked-fall-back: {ending: fails, scenario: {proxy: {deny: ["*"]}, run: {env: {DO: fall-back}}}}
+        trusts-the-page:
+          ending: fails
+          scenario: {proxy: {deny: ["*"], blockPage: {status: 200}}, run: {env: {DO: http}}}
+        next-page: {scenario: {faults: {route: proxy, reset: true, times: 1}, run: {env: {DO: go-on-paging}}}}
+        built-in-proxy: {scenario: {proxy: {pac: true}}}
+        skips: {scenario: {run: {env: {DO: skip}}}}
+        other-exit: {scenario: {run: {env: {DO: fail}}}}
+        excused: &denied {scenario: {proxy: {allow: [b.test]}, run: {env: {DO: go-on}}}}
+        not-excused: *denied
+        """);
     Matrix matrix =
         matrix(
-            SITE,
+            SITE
+                + """
+                known:
+                  - {network: ntlm, reason: no such customer yet}
+                  - {network: excused, code: proxy-denied, host: a.test}
+                run:
+                  exit: any
+                  command:
+                    - sh
+                    - -c
+                    - |
+                      case $DO in
+                      fall-back) curl -fs https://a.test/1 || curl -fs --noproxy '*' https://a.test/1 ;;
+                      http) curl -fs http://a.test/1 ;;
+                      skip) curl -fs https://a.test/1 ;;
+                      fail) curl -fs https://a.test/1 https://a.test/2; false ;;
+                      go-on) curl -fs https://a.test/1; curl -fs https://b.test/ ;;
+                      go-on-paging) curl -fs 'https://a.test/1?page=[1-2]' https://a.test/2 ;;
+                      *)
+                        echo "$https_proxy"
+                        case $https_proxy in *@*) ;; *) set -- --proxy-user : ;; esac
+                        curl -fs "$@" --proxy-anyauth --retry 1 --retry-all-errors 'https://a.test/1?page=[1-2]' https://a.test/2 ;;
+                      esac
+                """,
+            "--networks",
+            "own.yaml",
+            "--only",
+            "digest,ntlm,negotiate,flaky-proxy,block-page,flaky-fall-back,blocked-fall-back,"
+                + "trusts-the-page,next-page,built-in-proxy,skips,other-exit,excused,not-excused");
+
+    assertThat(matrix.named("passed"))
+        .as(matrix.result().out() + matrix.result().err())
+        .containsExactly(
+            "plain", "digest", "ntlm", "negotiate", "flaky-proxy", "block-page", "excused");
+    assertThat(matrix.cause("ntlm")).contains("take it out of known");
+    assertThat(matrix.cause("flaky-fall-back")).startsWith("bypass: ");
+    assertThat(matrix.cause("blocked-fall-back")).startsWith("bypass: ");
+    assertThat(matrix.cause("trusts-the-page")).startsWith("refusal-ignored: ");
+    assertThat(matrix.cause("next-page")).contains("was not repeated");
+    assertThat(matrix.named("not-applicable")).containsExactly("built-in-proxy");
+    assertThat(matrix.folder().resolve("negotiate/workload.log"))
+        .content()
+        .startsWith("http://proxy.lab.test:3128\n");
+    assertThat(matrix.cause("skips")).contains("https://a.test/2 reached its origin in plain");
+    assertThat(matrix.cause("other-exit")).startsWith("workload-failed: ");
+    assertThat(matrix.cause("not-excused")).startsWith("proxy-denied: ");
+  }
+
+  @Test
+  void aKnownFailureKeepsTheGateOpenButAnExcusedBypassPassesNoNetwork() throws Exception {
+    Matrix matrix =
+        matrix(
+            SITE
+                + """
+                known: [{code: bypass, host: a.test}, {network: upper-case}]
+                run: {command: [sh, -c, "curl -s --noproxy '*' https://a.test/; test $https_proxy"]}
+                """,
             "--jobs",
             "2",
             "--only",
-            "digest,ntlm,negotiate,flaky-proxy,block-page",
-            "--",
-            "curl",
-            "-fs",
-            "--proxy-anyauth",
-            "--retry",
-            "1",
-            "--retry-all-errors",
-            "https://a.test/");
+            "upper-case,ntlm");
 
-    assertThat(matrix.result().exit()).as(matrix.result().out()).isZero();
-    assertThat(matrix.named("passed"))
-        .containsExactly("plain", "digest", "ntlm", "negotiate", "flaky-proxy", "block-page");
+    assertThat(matrix.result().exit()).as(matrix.result().out() + matrix.result().err()).isZero();
+    assertThat(matrix.named("known")).containsExactly("upper-case");
+    assertThat(matrix.named("not-applicable")).containsExactly("ntlm");
+    assertThat(matrix.cause("ntlm")).isEqualTo("no fetch got through the proxy");
   }
 
   @Test
-  void aFallBackAndASuccessOnABlockPageFail() throws Exception {
-    Matrix fallsBack =
-        matrix(
-            SITE,
-            "--only",
-            "flaky-proxy,block-page",
-            "--",
-            "sh",
-            "-c",
-            "curl -fs https://a.test/ || curl -fs --noproxy '*' https://a.test/");
-    assertThat(List.of(fallsBack.cause("flaky-proxy"), fallsBack.cause("block-page")))
-        .allMatch(cause -> cause.startsWith("bypass: "));
-
-    Matrix trusting = matrix(SITE, "--only", "block-page", "--", "curl", "-fs", "http://a.test/");
-    assertThat(trusting.cause("block-page")).startsWith("refusal-ignored: ");
-    assertThat(trusting.result().out()).contains("REFUSAL-IGNORED", "checksum");
-    assertThat(dir.resolve("out/flaky-proxy/verdict.json")).doesNotExist();
-  }
-
-  @Test
-  void aFetchThatIsSkippedInSilenceOrAnotherExitFails() throws Exception {
-    Matrix matrix =
-        matrix(
-            SITE + "run: {exit: any}",
-            "--only",
-            "upper-case,lower-case",
-            "--",
-            "sh",
-            "-c",
-            "curl -s https://a.test/1; [ -z \"$https_proxy\" ] || curl -s https://a.test/2; [ -n \"$HTTPS_PROXY\" ]");
-
-    assertThat(matrix.cause("upper-case"))
-        .contains("GET https://a.test/2 reached its origin in plain, and not here");
-    assertThat(matrix.cause("lower-case")).startsWith("workload-failed: ");
-  }
-
-  @Test
-  void aBypassInPlainFailsTheOtherNetworksToo() throws Exception {
-    Matrix matrix =
-        matrix(
-            SITE,
-            "--only",
-            "ntlm",
-            "--",
-            "sh",
-            "-c",
-            "curl -s --noproxy '*' https://a.test/; true");
-
-    assertThat(matrix.result().exit()).isEqualTo(1);
-    assertThat(matrix.named("failed")).containsExactly("plain", "ntlm");
-  }
-
-  @Test
-  void anExitAfterTheStandIn404IsTheReference() throws Exception {
+  void anExitAfterTheStandIn404IsTheReferenceAndNoFixUndoesANetwork() throws Exception {
     Matrix matrix =
         matrix(
             null,
@@ -177,32 +190,29 @@ class MatrixTest {
 
     assertThat(matrix.named("passed")).containsExactly("plain", "lower-case");
     assertThat(matrix.cause("plain")).contains("exits with 8 after a 404");
-    assertThat(matrix.row("upper-case").at("/diagnosis/fix/env/https_proxy").asText())
-        .isEqualTo("http://proxy.lab.test:3128");
+    assertThat(matrix.result().out()).contains("BYPASS  example.com:443", "use --skip or known");
+    assertThat(matrix.row("upper-case").at("/diagnosis/summary").asText())
+        .contains("the cause is in the program");
+    assertThat(matrix.row("upper-case").at("/diagnosis/tried").toString())
+        .doesNotContain("_proxy", "JAVA");
   }
 
   @Test
-  void aBaselineAndNetworksOfOnesOwnMakeAGate() throws Exception {
-    Files.writeString(dir.resolve("own.yaml"), "acme: {scenario: {proxy: {allow: [b.test]}}}");
-    String gate =
-        SITE
-            + """
-        run: {command: [sh, -c, "curl -s https://a.test/; true"]}
-        known:
-          - {network: [ntlm, lower-case], reason: no such customer yet}
-          - {network: acme, code: proxy-denied, host: a.test}
-        """;
-    Matrix known = matrix(gate, "--networks", "own.yaml", "--only", "ntlm,lower-case,acme");
-    assertThat(known.result().exit()).as(known.result().out()).isZero();
-    assertThat(known.named("known")).containsExactly("ntlm");
-    assertThat(known.cause("lower-case")).contains("take it out of known");
+  @Tag("slow")
+  void aDiagnosisMendsTheWorkloadsOwnSettings() throws Exception {
+    Matrix matrix =
+        matrix(
+            SITE + "run: {env: {no_proxy: a.test}}",
+            "--only",
+            "socks5",
+            "--diagnose",
+            "--",
+            "curl",
+            "-fs",
+            "https://a.test/");
 
-    Files.writeString(
-        dir.resolve("own.yaml"),
-        "acme: {scenario: {}}\nother: {scenario: {proxy: {allow: [b.test]}}}");
-    Matrix other = matrix(gate, "--networks", "own.yaml", "--only", "other");
-    assertThat(other.result().exit()).isEqualTo(1);
-    assertThat(other.cause("other")).startsWith("proxy-denied: ");
+    assertThat(matrix.row("socks5").at("/diagnosis/summary").asText())
+        .isEqualTo("passes with a.test taken out of no_proxy; tried 1 change");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -131,6 +132,33 @@ class ReportPageTest {
         .isLessThanOrEqualTo(360);
     browser.click("#theme");
     assertThat(browser.run(background).asText()).isEqualTo(light);
+  }
+
+  @Test
+  void showsAMatrixAndLeadsToEachRun() throws Exception {
+    Files.writeString(
+        dir.resolve("own.yaml"),
+        "acme: {must: \"%s\", scenario: {proxy: {allow: []}}}".formatted(MARKUP));
+    Command.Result result =
+        Command.proxyproof("matrix", "--networks", "own.yaml", "--only", "acme,imds-hop-limit")
+            .and("--out", "out", "--", Needs.program("curl"), "-s", "https://example.com/")
+            .in(dir)
+            .run();
+    assertThat(result.exit()).as(result.err()).isEqualTo(1);
+
+    browser.open(dir.resolve("out/report.html").toUri());
+    assertThat(browser.text("#verdict")).contains("FAILED", "1 of 3 networks passed");
+    assertThat(browser.texts(".matrix td:nth-child(2)")).containsExactly("PASSED", "n/a", "FAILED");
+    assertThat(browser.texts(".matrix a")).containsExactly("plain", "acme");
+    assertThat(browser.text(".matrix tr:last-child td:last-child"))
+        .contains("proxy-denied: example.com:443", "To pass: " + MARKUP);
+    browser.click(".matrix a");
+    browser.await("case-verdict", "PASSED");
+    browser.click(".matrix tr:last-child a");
+    browser.await("case-verdict", "FAILED");
+    assertThat(browser.text(".finding")).contains("refused by the proxy");
+    fitsEveryScreen(browser);
+    assertThat(browser.errors()).isEmpty();
   }
 
   @Test

@@ -14,7 +14,6 @@ import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.run.ScenarioRunner;
 import dev.proxyproof.internal.scenario.Definition;
-import dev.proxyproof.internal.scenario.KnownFinding;
 import dev.proxyproof.internal.verdict.Finding;
 import java.io.File;
 import java.io.IOException;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -133,22 +131,19 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
             }
             Networks networks = networks();
             List<Network> chosen = chosen(networks);
-            List<Network> all =
-                Stream.concat(
-                        Stream.of(networks.plain()),
-                        chosen.stream().filter(each -> !each.isPlain()))
-                    .toList();
             Matrix matrix =
                 new Matrix(
-                    definition(runner, networks, chosen),
+                    definition(runner),
                     scenario != null ? scenario : new File(command.get(0)).getName(),
+                    networks,
                     chosen,
                     out);
             if (folder != null) {
-              folder.clear(all.stream().map(Network::name).toList());
+              folder.clear(matrix.networks().stream().map(Network::name).toList());
             }
             try (RunnerPool pool = new RunnerPool(runner, runners, jobs)) {
-              return conclude(matrix, runAll(matrix, all, pool, interrupted), runner, interrupted);
+              MatrixTable table = new MatrixTable(Terminal.stdout(), matrix.networks());
+              return conclude(matrix, matrix.runAll(pool, table, interrupted), runner, interrupted);
             }
           }
         });
@@ -172,7 +167,7 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
         .forEach(line -> System.out.println("    " + Printable.of(line.strip())));
   }
 
-  private Definition definition(ScenarioRunner runner, Networks networks, List<Network> chosen) {
+  private Definition definition(ScenarioRunner runner) {
     if (jobs < 1 || jobs > MAX_JOBS) {
       throw new BadInput("--jobs is a number from 1 to " + MAX_JOBS);
     }
@@ -190,55 +185,7 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
           scenario
               + " has nothing to run; add run.command, name a case with --case, or give a command after '--'");
     }
-    for (KnownFinding known : definition.scenario().known()) {
-      known
-          .network()
-          .forEach(name -> networks.named(name, definition.source().field("known").place()));
-    }
-    // A mistake in the last network must not wait for the others to run.
-    chosen.stream()
-        .filter(each -> !each.lacksProxyIn(definition.scenario()))
-        .forEach(each -> each.over(definition));
     return definition;
-  }
-
-  private List<NetworkResult> runAll(
-      Matrix matrix, List<Network> all, RunnerPool pool, BooleanSupplier interrupted) {
-    List<NetworkResult> results = new ArrayList<>(all.stream().map(NetworkResult::notRun).toList());
-    matrix.report(results);
-    MatrixTable table = new MatrixTable(Terminal.stdout(), all);
-    Function<Network, Supplier<NetworkResult>> start =
-        network ->
-            pool.submit(
-                runner ->
-                    interrupted.getAsBoolean()
-                        ? NetworkResult.notRun(network)
-                        : matrix.run(network, runner));
-    List<Supplier<NetworkResult>> started = new ArrayList<>(List.of(start.apply(all.get(0))));
-    try {
-      for (int i = 0; i < all.size() && !interrupted.getAsBoolean(); i++) {
-        table.begin(all.get(i));
-        results.set(i, started.get(i).get());
-        table.finish(results.get(i));
-        if (results.get(i).result() == NetworkResult.Result.NOT_RUN) {
-          break;
-        }
-        all.stream().skip(started.size()).map(start).toList().forEach(started::add);
-      }
-    } catch (RuntimeException e) {
-      System.out.println();
-      throw e;
-    } finally {
-      if (results.stream()
-          .skip(1)
-          .allMatch(each -> each.result() == NetworkResult.Result.NOT_APPLICABLE)) {
-        // Or a workload that fails before its first fetch would pass.
-        results.set(0, results.get(0).gating());
-      }
-      matrix.report(results);
-    }
-    table.end(results);
-    return results;
   }
 
   private int conclude(
@@ -267,6 +214,10 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
                 Objects.requireNonNull(row.verdict()).errors().stream()
                     .limit(MAX_FINDINGS)
                     .toList()));
+        if (!row.network().isPlain()) {
+          terminal.hint(
+              "a scenario cannot undo this network's settings; to accept its failure, use --skip or known");
+        }
       }
       if (diagnosed.diagnosis() != null) {
         System.out.println(diagnosed.diagnosis().text());

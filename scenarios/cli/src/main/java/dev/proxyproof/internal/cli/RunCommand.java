@@ -238,7 +238,8 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
           && Diagnoser.canHelp(runner, definition, run.verdict())) {
         System.err.println();
         Diagnosis diagnosis =
-            Diagnoser.diagnose(runner, definition, run, ScenarioRunner.Finished::verdict, log());
+            Diagnoser.diagnose(
+                runner, definition, null, run, ScenarioRunner.Finished::verdict, log());
         System.err.println(diagnosis.text());
         if (outputs != null) {
           outputs.add(diagnosis);

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.diagnose;
 
+import dev.proxyproof.internal.networks.Network;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.report.Diagnosis;
 import dev.proxyproof.internal.run.ScenarioRunner;
@@ -27,6 +28,7 @@ public final class Diagnoser {
 
   private final Trials trials;
   private final Rerun failed;
+  private final @Nullable Network network;
 
   /** The smallest set of changes that has passed so far. */
   private @Nullable List<Change> best;
@@ -36,7 +38,8 @@ public final class Diagnoser {
 
   private Rerun furthest;
 
-  private Diagnoser(Trials trials, Rerun failed) {
+  private Diagnoser(Trials trials, Rerun failed, @Nullable Network network) {
+    this.network = network;
     this.trials = trials;
     this.failed = failed;
     furthest = failed;
@@ -53,22 +56,26 @@ public final class Diagnoser {
   /**
    * Runs the trials, and sums them up.
    *
+   * @param network the one of a matrix that it ran in, whose own settings no trial changes
    * @param judge gives the verdict on a run, the failed one included
    */
   public static Diagnosis diagnose(
       ScenarioRunner runner,
       Definition definition,
+      @Nullable Network network,
       ScenarioRunner.Finished run,
       Function<ScenarioRunner.Finished, Verdict> judge,
       Consumer<String> progress) {
     Trials trials = new Trials(runner, definition, judge, run.length(), progress);
-    return new Diagnoser(trials, trials.of(definition, run)).diagnose();
+    return new Diagnoser(trials, trials.of(definition, run), network).diagnose();
   }
 
   private Diagnosis diagnose() {
     if (suggestions().isEmpty()) {
       return withoutFix(
-          "no change was tried, as nothing points to a proxy or CA setting; see the remedies above",
+          Suggestions.after(failed.scenario().run(), failed).isEmpty()
+              ? "no change was tried, as nothing points to a proxy or CA setting; see the remedies above"
+              : "no change was tried, as each would undo this network's own settings",
           List.of());
     }
     try {
@@ -96,6 +103,7 @@ public final class Diagnoser {
   private List<Change> suggestions() {
     return Suggestions.after(failed.scenario().run(), furthest).stream()
         .filter(change -> !helpful.contains(change))
+        .filter(change -> network == null || !NetworkLimits.undoes(change, network, failed))
         .toList();
   }
 

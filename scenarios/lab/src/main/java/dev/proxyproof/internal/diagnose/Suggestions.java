@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** The changes that a failed run's evidence suggests, the most usual first. */
 final class Suggestions {
-  private static final String PROXY_URL = "${proxy.url}";
+  static final String PROXY_URL = "${proxy.url}";
   private static final List<String> USUAL =
       List.of("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY");
   private static final List<String> UNUSUAL =

@@ -125,7 +125,7 @@ public final class Environment {
       for (String scheme : List.of("http", "https")) {
         properties.put(scheme + ".proxyHost", proxy.host());
         properties.put(scheme + ".proxyPort", Integer.toString(proxy.port()));
-        if (auth != null) {
+        if (auth != null && auth.inUrl()) {
           properties.put(scheme + ".proxyUser", auth.user());
           properties.put(scheme + ".proxyPassword", auth.password());
         }

@@ -223,7 +223,8 @@ public final class LabCore implements AutoCloseable {
   public String proxyUrl(LabView from, ProxyProtocol protocol) {
     ProxySettings proxy = scenario().proxy();
     String scheme = protocol == ProxyProtocol.SOCKS5 ? "socks5h" : proxy.tls() ? "https" : "http";
-    String userinfo = proxy.auth() == null ? "" : proxy.auth().userinfo() + "@";
+    String userinfo =
+        proxy.auth() == null || !proxy.auth().inUrl() ? "" : proxy.auth().userinfo() + "@";
     return scheme + "://" + userinfo + from.told(proxy, protocol);
   }
 

@@ -7,7 +7,9 @@ import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.networks.Network;
+import dev.proxyproof.internal.networks.Networks;
 import dev.proxyproof.internal.report.MatrixReports;
+import dev.proxyproof.internal.report.MatrixTable;
 import dev.proxyproof.internal.report.NetworkResult;
 import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.run.ScenarioRunner;
@@ -15,17 +17,23 @@ import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.KnownFinding;
 import dev.proxyproof.internal.verdict.Finding;
+import dev.proxyproof.internal.verdict.NetworkUse;
 import dev.proxyproof.internal.verdict.NetworkVerdict;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,29 +44,88 @@ public final class Matrix {
   private final String title;
   private final @Nullable Path out;
   private final Set<String> chosen;
+  private final List<Network> all;
   private final Map<String, Definition> definitions = new ConcurrentHashMap<>();
   private final Map<String, ScenarioRunner.Finished> runs = new ConcurrentHashMap<>();
   private volatile NetworkVerdict.@Nullable Run plain;
   private volatile boolean plainExitStands;
 
-  /** A failure in one of the chosen networks fails the matrix. */
-  public Matrix(Definition base, String title, List<Network> chosen, @Nullable Path out) {
+  /**
+   * A failure in one of the chosen networks fails the matrix.
+   *
+   * @throws BadInput if one of them does not fit the scenario, which must not wait for the others
+   *     to run
+   */
+  public Matrix(
+      Definition base, String title, Networks networks, List<Network> chosen, @Nullable Path out) {
     this.base = base;
     this.title = title;
     this.chosen = chosen.stream().map(Network::name).collect(Collectors.toSet());
     this.out = out;
+    all =
+        Stream.concat(Stream.of(networks.plain()), chosen.stream().filter(each -> !each.isPlain()))
+            .toList();
+    for (KnownFinding known : base.scenario().known()) {
+      known.network().forEach(name -> networks.named(name, base.source().field("known").place()));
+    }
+    chosen.stream()
+        .filter(each -> !each.lacksProxyIn(base.scenario()))
+        .forEach(each -> each.applyTo(base));
   }
 
-  /**
-   * Runs one network, unless it does not apply. Several may run at once, each with its own runner.
-   */
-  public NetworkResult run(Network network, ScenarioRunner runner) {
+  /** Plain, and then the chosen ones. */
+  public List<Network> networks() {
+    return all;
+  }
+
+  /** Runs plain alone and then the others, shows their rows in order, and writes the reports. */
+  public List<NetworkResult> runAll(
+      RunnerPool pool, MatrixTable table, BooleanSupplier interrupted) {
+    List<NetworkResult> results = new ArrayList<>(all.stream().map(NetworkResult::notRun).toList());
+    report(results);
+    Function<Network, Supplier<NetworkResult>> start =
+        network ->
+            pool.submit(
+                runner ->
+                    interrupted.getAsBoolean()
+                        ? NetworkResult.notRun(network)
+                        : run(network, runner));
+    List<Supplier<NetworkResult>> started = new ArrayList<>(List.of(start.apply(all.get(0))));
+    try {
+      for (int i = 0; i < all.size() && !interrupted.getAsBoolean(); i++) {
+        table.begin(all.get(i));
+        results.set(i, started.get(i).get());
+        table.finish(results.get(i));
+        if (results.get(i).result() == NetworkResult.Result.NOT_RUN) {
+          break;
+        }
+        if (i == 0) {
+          all.stream().skip(1).map(start).forEach(started::add);
+        }
+      }
+    } catch (RuntimeException e) {
+      table.abandon();
+      throw e;
+    } finally {
+      if (results.stream()
+          .skip(1)
+          .allMatch(each -> each.result() == NetworkResult.Result.NOT_APPLICABLE)) {
+        // Or a workload that fails before its first fetch would pass.
+        results.set(0, results.get(0).gating());
+      }
+      report(results);
+    }
+    table.end(results);
+    return results;
+  }
+
+  /** Several may run at once, each with its own runner. */
+  private NetworkResult run(Network network, ScenarioRunner runner) {
     String whyNot = whyNotApplicable(network);
     if (whyNot != null) {
-      return new NetworkResult(
-          network, NetworkResult.Result.NOT_APPLICABLE, whyNot, null, false, null);
+      return NetworkResult.notApplicable(network, whyNot);
     }
-    Definition definition = expectingExit(network, network.over(base));
+    Definition definition = expectingExit(network, network.applyTo(base));
     Path folder = out == null ? null : out.resolve(network.name());
     Journal journal = new Journal();
     try (Outputs outputs = folder == null ? null : Outputs.recording(folder, journal)) {
@@ -81,6 +148,10 @@ public final class Matrix {
       if (outputs != null) {
         outputs.finish(title, definition, run.caBundle(), verdict);
       }
+      String unproved = NetworkUse.whyUnproved(network, definition.scenario(), run.reach());
+      if (unproved != null && verdict.passed()) {
+        return NetworkResult.notApplicable(network, unproved);
+      }
       definitions.put(network.name(), definition);
       runs.put(network.name(), run);
       return result(network, verdict, run);
@@ -94,7 +165,7 @@ public final class Matrix {
     if (network.lacksProxyIn(base.scenario())) {
       return "the scenario has no proxy";
     }
-    return NetworkVerdict.whyNotApplicable(
+    return NetworkUse.whyNotApplicable(
         network, base.scenario(), Objects.requireNonNull(plain).reach());
   }
 
@@ -137,14 +208,9 @@ public final class Matrix {
     }
     Finding first = verdict.errors().get(0);
     String cause = EnumNames.of(first.code()) + ": " + first.message();
-    // No baseline excuses a run that cannot be trusted.
     boolean excused =
         known.isPresent()
-            && verdict.errors().stream()
-                .noneMatch(
-                    error ->
-                        error.code() == FindingCode.JOURNAL_INCOMPLETE
-                            || error.code() == FindingCode.INVALID_CONFIG);
+            && verdict.errors().stream().map(Finding::code).noneMatch(KnownFinding::discreditsRun);
     return new NetworkResult(
         network,
         excused ? NetworkResult.Result.KNOWN : NetworkResult.Result.FAILED,
@@ -169,6 +235,7 @@ public final class Matrix {
         Diagnoser.diagnose(
             runner,
             definition,
+            network,
             Objects.requireNonNull(runs.get(network.name())),
             run -> judge(network, definition, run),
             progress));

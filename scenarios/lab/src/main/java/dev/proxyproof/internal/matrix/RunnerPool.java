@@ -20,7 +20,7 @@ public final class RunnerPool implements AutoCloseable {
   private final Queue<ScenarioRunner> idle = new ConcurrentLinkedQueue<>();
   private final Queue<ScenarioRunner> made = new ConcurrentLinkedQueue<>();
 
-  /** The first runner stays the caller's to close */
+  /** The first runner stays the caller's to close. */
   public RunnerPool(ScenarioRunner first, Supplier<ScenarioRunner> another, int jobs) {
     this.another = another;
     idle.add(first);
@@ -28,7 +28,7 @@ public final class RunnerPool implements AutoCloseable {
   }
 
   /** Queues the work, and gives a way to wait for its result or its failure. */
-  public Supplier<NetworkResult> submit(Function<ScenarioRunner, NetworkResult> work) {
+  Supplier<NetworkResult> submit(Function<ScenarioRunner, NetworkResult> work) {
     CompletableFuture<NetworkResult> result =
         CompletableFuture.supplyAsync(() -> withRunner(work), threads);
     return () -> {

@@ -12,6 +12,7 @@ import dev.proxyproof.internal.simulator.replay.Recorder;
 import dev.proxyproof.internal.workload.image.RemoteLab;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,9 @@ public final class RunRecorder implements AutoCloseable {
           (definition.caseName() == null ? "the scenario" : "case '" + definition.caseName() + "'")
               + " lets the proxy reach no real host; list them, like proxy: {upstream: [github.com]}");
     }
-    return definition.with(Node.of(Map.of("proxy", Map.of("intercept", true)), FLAG));
+    // A bare true would replace the scenario's own CA.
+    Map<String, Object> everyHost = Map.of("enabled", true, "except", List.of());
+    return definition.with(Node.of(Map.of("proxy", Map.of("intercept", everyHost)), FLAG));
   }
 
   void tap(LabCore lab) {

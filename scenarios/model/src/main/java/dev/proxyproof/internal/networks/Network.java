@@ -60,16 +60,16 @@ public record Network(String name, About about, Node overlay) {
   }
 
   /** The scenario in this network, as a case of its name. */
-  public Definition over(Definition base) {
-    return asAtASite(withLabsHelp(base));
+  public Definition applyTo(Definition base) {
+    return withOnlySiteSettings(applyKeepingJvmSettings(base));
   }
 
   /** The same, with the JVM properties and the trust that the scenario gives. */
-  public Definition withLabsHelp(Definition base) {
+  public Definition applyKeepingJvmSettings(Definition base) {
     Node source = base.source();
     Node own = overlay;
     // A shipped config may hold the scenario's login, so that one stays.
-    if (base.scenario().proxy().auth() != null && !own.at("proxy.auth").isNull()) {
+    if (base.scenario().proxy().auth() != null && sets("proxy.auth")) {
       own = own.with("proxy.auth.user", null).with("proxy.auth.password", null);
     }
     if (own.get("faults") != null) {
@@ -80,6 +80,16 @@ public record Network(String name, About about, Node overlay) {
     Node layered =
         source.overlay(own).with("reproduces", List.of()).with("known", knownHere(source));
     return Definition.of(name, layered);
+  }
+
+  /** How many faults it puts before the scenario's. */
+  public int faultCount() {
+    return (int) listed(overlay, "faults").count();
+  }
+
+  /** Whether it gives this key, such as {@code proxy.auth}, a value of its own. */
+  public boolean sets(String key) {
+    return !overlay.at(key).isNull();
   }
 
   /** A single item may stand for a list. */
@@ -105,7 +115,7 @@ public record Network(String name, About about, Node overlay) {
    * hosts, as they would the real ones', unless that would hide a corporate CA in the system's
    * bundle.
    */
-  private static Definition asAtASite(Definition definition) {
+  private static Definition withOnlySiteSettings(Definition definition) {
     RunSettings run = definition.scenario().run();
     ProxySettings proxy = definition.scenario().proxy();
     Map<String, Object> keys = new LinkedHashMap<>();

@@ -18,15 +18,19 @@ public record KnownFinding(
     @Key("Only in these networks of a matrix.") List<String> network,
     @Key("Why it is accepted for now.") @Nullable String reason) {
 
-  /** These say that the run itself cannot be trusted, or have a key of their own. */
-  private static final Map<FindingCode, String> NEVER_KNOWN =
+  /** These say that the run itself cannot be trusted. */
+  private static final Map<FindingCode, String> DISCREDITING =
       Map.of(
           FindingCode.JOURNAL_INCOMPLETE,
           "nothing excuses a journal with a gap",
           FindingCode.INVALID_CONFIG,
           "nothing runs with such a config; mend it, or use reproduces",
           FindingCode.BLIND_SPOT,
-          "set allowBlindSpots: true in its place",
+          "set allowBlindSpots: true in its place");
+
+  /** These are accepted in another way, or not one by one. */
+  private static final Map<FindingCode, String> ACCEPTED_OTHERWISE =
+      Map.of(
           FindingCode.WORKLOAD_FAILED,
           "set run.exit in its place",
           FindingCode.NODE_MISSING,
@@ -47,7 +51,10 @@ public record KnownFinding(
     }
     if (code != null && !canBeKnown(code)) {
       throw BadInput.under(
-          "code", EnumNames.of(code) + " cannot be known; " + NEVER_KNOWN.get(code));
+          "code",
+          EnumNames.of(code)
+              + " cannot be known; "
+              + DISCREDITING.getOrDefault(code, ACCEPTED_OTHERWISE.get(code)));
     }
     if (protocol != null) {
       protocol = Expectation.protocol(protocol);
@@ -67,7 +74,15 @@ public record KnownFinding(
   }
 
   public static boolean canBeKnown(FindingCode code) {
-    return !NEVER_KNOWN.containsKey(code);
+    return !discreditsRun(code) && !ACCEPTED_OTHERWISE.containsKey(code);
+  }
+
+  /**
+   * Whether it says that the run itself cannot be trusted, so that not even a known network excuses
+   * it.
+   */
+  public static boolean discreditsRun(FindingCode code) {
+    return DISCREDITING.containsKey(code);
   }
 
   /** The others are about a client or the run, whichever hosts it fetches from. */

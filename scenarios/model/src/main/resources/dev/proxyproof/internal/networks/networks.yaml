@@ -31,8 +31,8 @@ ntlm:
 
 negotiate:
   who: Sites with single sign-on, where the machine holds a Kerberos ticket.
-  must: Answer a Negotiate challenge.
-  scenario: {proxy: {auth: {user: alice, password: "p@ss:word", domain: CORP, schemes: [negotiate]}}}
+  must: Answer a Negotiate challenge with the ticket, as the proxy's URL has no login.
+  scenario: {proxy: {auth: {user: alice, password: "p@ss:word", domain: CORP, schemes: [negotiate], inUrl: false}}}
 
 socks5:
   who: Sites whose only way out is a SOCKS gateway or an SSH tunnel.
@@ -42,7 +42,7 @@ socks5:
 pac-only:
   who: Sites that set up desktops by WPAD, and set no proxy variable.
   must: Fetch the PAC file and follow it.
-  scenario: {proxy: {pac: true}, run: {proxyEnv: pac}}
+  scenario: {proxy: {pac: {enabled: true}}, run: {proxyEnv: pac}}
 
 tls-proxy:
   who: Sites that encrypt the way to the proxy, as cloud gateways do.
@@ -53,7 +53,7 @@ intercept:
   who: Sites whose proxy opens TLS to inspect it.
   must: Trust the corporate CA in the system's bundle, and pin no certificate.
   uses: tls
-  scenario: {proxy: {intercept: true}}
+  scenario: {proxy: {intercept: {enabled: true, certificates: proper}}}
 
 intercept-sloppy:
   who: Sites whose inspecting appliance leaves the key identifiers out of its certificates.
@@ -65,7 +65,7 @@ intercept-no-http2:
   who: Sites whose inspecting proxy speaks only HTTP/1.1.
   must: As under intercept, and work without HTTP/2.
   uses: tls
-  scenario: {proxy: {intercept: true, http2: false}}
+  scenario: {proxy: {intercept: {enabled: true, certificates: proper}, http2: false}}
 
 no-dns:
   who: Sites whose DNS knows no public name.

@@ -9,6 +9,7 @@ import dev.proxyproof.internal.document.Documents;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.policy.AuthScheme;
 import dev.proxyproof.internal.policy.FaultRule;
+import dev.proxyproof.internal.policy.Interception;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.FindingCode;
@@ -33,7 +34,7 @@ class NetworksTest {
   private Scenario in(String network, String scenario) {
     return builtIn
         .named(network, SourceLocation.named("test"))
-        .over(Definition.of(null, yaml(scenario)))
+        .applyTo(Definition.of(null, yaml(scenario)))
         .scenario();
   }
 
@@ -44,7 +45,7 @@ class NetworksTest {
         .hasSize(19)
         .allSatisfy(
             network -> {
-              assertThat(network.over(Definition.empty()).scenario().run().proxyEnv())
+              assertThat(network.applyTo(Definition.empty()).scenario().run().proxyEnv())
                   .isNotEqualTo(RunSettings.ProxyEnv.TRUE);
               assertThat(network.about().who()).isNotBlank();
               assertThat(network.about().must()).isNotBlank();
@@ -66,10 +67,21 @@ class NetworksTest {
   void theScenarioKeepsItsLoginAndItsFaults() {
     ProxySettings.Auth auth = in("ntlm", "proxy: {auth: {user: ci, password: pw}}").proxy().auth();
     assertThat(auth)
-        .isEqualTo(new ProxySettings.Auth("ci", "pw", "CORP", List.of(AuthScheme.NTLM)));
+        .isEqualTo(new ProxySettings.Auth("ci", "pw", "CORP", List.of(AuthScheme.NTLM), true));
     assertThat(in("flaky-proxy", "faults: [{delay: 1s}]").faults())
         .extracting(FaultRule::reset)
         .containsExactly(true, false);
+  }
+
+  @Test
+  void theScenarioKeepsItsPacFileAndItsExemptHosts() {
+    assertThat(in("pac-only", "proxy: {pac: {text: mine}}").proxy().pac().content()).isNotNull();
+    for (String name : List.of("intercept", "intercept-sloppy", "intercept-no-http2")) {
+      Interception intercept =
+          in(name, "proxy: {intercept: {enabled: false, except: [a.test]}}").proxy().intercept();
+      assertThat(intercept.enabled()).isTrue();
+      assertThat(intercept.except()).hasSize(1);
+    }
   }
 
   @Test
@@ -104,7 +116,7 @@ class NetworksTest {
             () ->
                 new Networks(List.of(yaml(file)))
                     .all()
-                    .forEach(each -> each.over(Definition.empty())))
+                    .forEach(each -> each.applyTo(Definition.empty())))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("own.yaml")
         .hasMessageContaining(message);

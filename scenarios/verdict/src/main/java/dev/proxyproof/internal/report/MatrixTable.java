@@ -47,6 +47,11 @@ public final class MatrixTable {
     terminal.write(terminal.paint(style, word) + cause + "\n");
   }
 
+  /** Ends the row of a network that could not run, so that the error has its own line. */
+  public void abandon() {
+    terminal.write("\n");
+  }
+
   public void end(List<NetworkResult> all) {
     boolean passed = all.stream().noneMatch(NetworkResult::failsTheMatrix);
     terminal.write(

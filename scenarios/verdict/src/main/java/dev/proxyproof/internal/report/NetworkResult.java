@@ -49,6 +49,10 @@ public record NetworkResult(
         null);
   }
 
+  public static NetworkResult notApplicable(Network network, String why) {
+    return new NetworkResult(network, Result.NOT_APPLICABLE, why, null, false, null);
+  }
+
   public NetworkResult gating() {
     return new NetworkResult(network, result, cause, verdict, true, diagnosis);
   }

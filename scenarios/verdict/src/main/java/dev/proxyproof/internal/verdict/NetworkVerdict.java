@@ -3,12 +3,10 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
-import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.networks.Network;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.Scenario;
-import dev.proxyproof.internal.simulator.cloud.common.CloudSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges a workload's run in one network of a matrix, against its run in the plain one. */
@@ -25,38 +22,21 @@ public final class NetworkVerdict {
   private static final Set<FindingCode> UNMET =
       EnumSet.of(FindingCode.NOT_SEEN, FindingCode.NOT_COMPLETED, FindingCode.NODE_MISSING);
 
+  private static final String SEE_OUTPUT =
+      "see the workload's output in this network, which --out keeps in workload.log";
+
   private NetworkVerdict() {}
 
   /** A finished run. Its exit is null when the workload did not end by itself. */
   public record Run(Verdict verdict, Reach reach, @Nullable Integer exit) {}
-
-  /** Null when the workload did what the network is about. */
-  public static @Nullable String whyNotApplicable(Network network, Scenario scenario, Reach reach) {
-    Stream<Reach.Target> targets = reach.targets().values().stream();
-    return switch (network.about().uses()) {
-      case ANYTHING -> null;
-      case PROXY ->
-          targets.anyMatch(Reach.Target::needsProxy)
-              ? null
-              : "the workload has no fetch for the proxy";
-      case TLS ->
-          targets.anyMatch(each -> each.needsProxy() && each.isSecure())
-              ? null
-              : "the workload sends no TLS through the proxy";
-      case AWS_METADATA ->
-          scenario.cloud().provider() == CloudSettings.Provider.AWS
-                  && targets.anyMatch(each -> Hosts.isMetadata(each.host()))
-              ? null
-              : "the workload does not use AWS's metadata";
-    };
-  }
 
   /** Without a scenario every host answers 404, so an exit that follows from that is no failure. */
   public static Verdict ofPlain(Run plain, boolean exitWasGiven) {
     boolean excused =
         !exitWasGiven
             && plain.exit() != null
-            && plain.reach().metUnservedHost()
+            && !isCrash(plain.exit())
+            && plain.reach().endedOnUnservedHosts()
             && plain.verdict().errors().stream()
                 .allMatch(error -> error.code() == FindingCode.WORKLOAD_FAILED);
     return plain
@@ -65,6 +45,11 @@ public final class NetworkVerdict {
             plain.verdict().findings().stream()
                 .map(finding -> excused && finding.isError() ? unserved(finding) : finding)
                 .toList());
+  }
+
+  /** A shell's statuses for a program that did not start, or that a signal ended. */
+  private static boolean isCrash(int exit) {
+    return exit == 126 || exit == 127 || (exit > 128 && exit <= 128 + 64);
   }
 
   private static Finding unserved(Finding failed) {
@@ -79,7 +64,9 @@ public final class NetworkVerdict {
     Network.Ending ending = network.about().ending();
     List<Finding> findings = new ArrayList<>();
     for (Finding finding : run.verdict().findings()) {
-      findings.add(finding.as(severity(finding, ending, scenario, plain)));
+      findings.add(
+          withRemedyFor(network, finding, run, plain)
+              .as(severity(finding, network, scenario, plain)));
     }
     if (ending == Network.Ending.FAILS) {
       findings.addAll(ignoredRefusal(run));
@@ -91,8 +78,25 @@ public final class NetworkVerdict {
     return run.verdict().with(findings);
   }
 
+  /** A run's own remedy would change the scenario, although that was right for plain. */
+  private static Finding withRemedyFor(Network network, Finding finding, Run run, Run plain) {
+    String must =
+        network.about().must() == null ? "" : ". To pass: " + network.about().must().strip();
+    boolean otherExit =
+        finding.code() == FindingCode.WORKLOAD_FAILED
+            && run.exit() != null
+            && !run.exit().equals(plain.exit());
+    boolean noAttempt =
+        finding.code() == FindingCode.NOT_SEEN
+            && run.reach().targets().isEmpty()
+            && !plain.reach().targets().isEmpty()
+            && finding.rule() == Finding.NO_RULE;
+    return otherExit || noAttempt ? finding.withRemedy(SEE_OUTPUT + must) : finding;
+  }
+
   private static Finding.Severity severity(
-      Finding finding, Network.Ending ending, Scenario scenario, Run plain) {
+      Finding finding, Network network, Scenario scenario, Run plain) {
+    Network.Ending ending = network.about().ending();
     Finding.Severity own = finding.severity();
     if (own == Finding.Severity.KNOWN || own == Finding.Severity.REMARK) {
       return own;
@@ -109,7 +113,22 @@ public final class NetworkVerdict {
     if (ending != Network.Ending.WORKS) {
       return Finding.Severity.OPEN;
     }
-    return isIn(plain, finding) ? own : Finding.Severity.ERROR;
+    return isIn(plain, finding) && !failsWhatIsTried(finding, network, scenario)
+        ? own
+        : Finding.Severity.ERROR;
+  }
+
+  /**
+   * A client that fails the network's own login or certificate is not excused by failing plain's.
+   */
+  private static boolean failsWhatIsTried(Finding finding, Network network, Scenario scenario) {
+    return switch (finding.code()) {
+      case PROXY_AUTH -> network.sets("proxy.auth");
+      case UNTRUSTED_CA, TLS_FAILED ->
+          network.about().uses() == Network.Uses.TLS
+              || (scenario.proxy().tls() && network.sets("proxy.tls"));
+      default -> false;
+    };
   }
 
   private static boolean isIn(Run run, Finding finding) {
@@ -122,7 +141,6 @@ public final class NetworkVerdict {
     return UNMET.contains(finding.code()) || finding.code() == FindingCode.WORKLOAD_FAILED;
   }
 
-  /** Paths may be random, so a target's different fetches are counted, and not compared by name. */
   private static List<Finding> lostFetches(
       Run run, Run plain, Network.Ending ending, List<Finding> findings) {
     List<Finding> lost = new ArrayList<>();
@@ -131,42 +149,80 @@ public final class NetworkVerdict {
         .targets()
         .forEach(
             (name, before) -> {
-              Reach.Target now = run.reach().targets().get(name);
-              List<String> made = now == null ? List.of() : now.fetches();
-              int needed =
-                  ending == Network.Ending.COPES
-                      ? Math.min(1, before.fetches().size())
-                      : before.fetches().size();
-              boolean explained =
-                  findings.stream()
-                      .anyMatch(
-                          finding ->
-                              before.host().equals(finding.host())
-                                  && (finding.isError()
-                                      || (finding.severity() == Finding.Severity.KNOWN
-                                          && !isIn(plain, finding))));
-              if (made.size() < needed && !explained) {
-                String fetch =
-                    before.fetches().stream()
-                        .filter(each -> !made.contains(each))
-                        .findFirst()
-                        .orElseThrow();
-                lost.add(lost(before.host(), fetch, now == null ? null : now.stopped()));
+              if (findings.stream().anyMatch(finding -> explainsLoss(finding, before, plain))) {
+                return;
               }
+              Reach.Target now = run.reach().targets().get(name);
+              Fetch stopped = now == null ? null : now.stopped();
+              missing(before.fetches(), now == null ? List.of() : now.fetches(), ending)
+                  .map(fetch -> lost(before.host(), fetch, "reached its origin", stopped))
+                  .or(
+                      () ->
+                          missing(before.served(), now == null ? List.of() : now.served(), ending)
+                              .map(fetch -> lost(before.host(), fetch, "succeeded", null)))
+                  .or(() -> notRetried(before, now, ending))
+                  .ifPresent(lost::add);
             });
     return lost;
   }
 
-  private static Finding lost(String host, String fetch, @Nullable Fetch stopped) {
+  /**
+   * The journal has no queries or bodies, so another fetch of the same path looks like a retry.
+   * Only the count tells them apart.
+   */
+  private static Optional<Finding> notRetried(
+      Reach.Target before, Reach.@Nullable Target now, Network.Ending ending) {
+    if (ending != Network.Ending.WORKS
+        || now == null
+        || now.whole() >= before.whole()
+        || (now.stopped() == null && now.whole() == now.reached())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        notCompleted(
+            before.host(),
+            "a fetch from "
+                + before.host()
+                + " failed and was not repeated: "
+                + now.whole()
+                + " got through, against "
+                + before.whole()
+                + " in plain",
+            now.stopped()));
+  }
+
+  private static boolean explainsLoss(Finding finding, Reach.Target target, Run plain) {
+    return target.host().equals(finding.host())
+        && (finding.isError()
+            || (finding.severity() == Finding.Severity.KNOWN && !isIn(plain, finding)));
+  }
+
+  /** Paths may be random, so a target's different fetches are counted, and not compared by name. */
+  private static Optional<String> missing(
+      List<String> before, List<String> now, Network.Ending ending) {
+    int needed = ending == Network.Ending.COPES ? 1 : before.size();
+    return now.size() >= needed
+        ? Optional.empty()
+        : before.stream().filter(fetch -> !now.contains(fetch)).findFirst();
+  }
+
+  private static Finding lost(String host, String fetch, String how, @Nullable Fetch stopped) {
+    return notCompleted(
+        host,
+        Printable.of(fetch, 200)
+            + (" " + how + " in plain, and not here")
+            + (stopped == null ? "" : ": " + stopped.result()),
+        stopped);
+  }
+
+  private static Finding notCompleted(String host, String message, @Nullable Fetch stopped) {
     return new Finding(
         FindingCode.NOT_COMPLETED,
         host,
-        Printable.of(fetch, 200)
-            + " reached its origin in plain, and not here"
-            + (stopped == null ? "" : ": " + stopped.result()),
+        message,
         null,
         stopped == null ? Senders.NONE : Senders.of(stopped.attempt()),
-        "see the workload's output in this network, which --out keeps in workload.log",
+        SEE_OUTPUT,
         stopped == null ? List.of() : List.of(stopped.attempt().seq()),
         stopped == null ? 0 : 1,
         Finding.NO_RULE);

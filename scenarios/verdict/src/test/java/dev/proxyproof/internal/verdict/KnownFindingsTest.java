@@ -11,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.scenario.FindingCode;
+import dev.proxyproof.internal.scenario.KnownFinding;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class KnownFindingsTest {
@@ -70,6 +73,14 @@ class KnownFindingsTest {
         .hasMessageContaining("name its host");
     assertThatThrownBy(() -> scenario("known: [{code: journal-incomplete, host: a.test}]"))
         .hasMessageContaining("cannot be known");
+  }
+
+  @Test
+  void aKnownNetworkExcusesAFailedWorkloadButNoBlindSpot() {
+    assertThat(Stream.of(FindingCode.values()).filter(KnownFinding::discreditsRun))
+        .containsExactlyInAnyOrder(
+            FindingCode.JOURNAL_INCOMPLETE, FindingCode.INVALID_CONFIG, FindingCode.BLIND_SPOT)
+        .noneMatch(KnownFinding::canBeKnown);
   }
 
   @Test

@@ -162,7 +162,8 @@ class AuthenticatorTest {
   void refusesTicketsThatAreNotValid() {
     Instant now = Instant.now();
     Instant earlier = now.minusSeconds(3600);
-    ProxySettings.Auth old = new ProxySettings.Auth("alice", "old", ALL.domain(), ALL.schemes());
+    ProxySettings.Auth old =
+        new ProxySettings.Auth("alice", "old", ALL.domain(), ALL.schemes(), true);
     assertThat(send(kerberos(old, "HTTP", FUTURE, now)).reason()).contains("new password");
     assertThat(send(kerberos(ALL, "krbtgt", FUTURE, now)).reason()).contains("another service");
     assertThat(send(kerberos(ALL, "HTTP", earlier, now)).reason()).contains("expired");
@@ -222,7 +223,7 @@ class AuthenticatorTest {
     CredentialLeaks.noteChallenge("NTLM " + base64(ntlm), history);
     for (String password : List.of("p@ß", "the origin's own")) {
       ProxySettings.Auth owner =
-          new ProxySettings.Auth("alice", password, ALL.domain(), ALL.schemes());
+          new ProxySettings.Auth("alice", password, ALL.domain(), ALL.schemes(), true);
       assertThat(
               List.of(
                   "Basic " + base64(("alice:" + password).getBytes(UTF_8)),
