@@ -44,6 +44,8 @@ public record Attempt(
   /** The {@code service} of the site's PAC file. */
   public static final String PAC_SERVICE = "pac";
 
+  private static final List<String> PAC_PATHS = List.of("/wpad.dat", "/proxy.pac");
+
   public enum Kind {
     REQUEST,
     TUNNEL,
@@ -127,6 +129,31 @@ public record Attempt(
   /** Whether it got the 404 of a host that nothing in the scenario serves. */
   public boolean isUnserved() {
     return status == 404 && "stand-in".equals(service);
+  }
+
+  /** Whether it only asks which route to take: a read of the PAC file, or a connection for one. */
+  public boolean isPacLookup() {
+    if (!PAC_SERVICE.equals(service)) {
+      return false;
+    }
+    return switch (kind) {
+      case REQUEST ->
+          ("GET".equals(method) || "HEAD".equals(method))
+              && path != null
+              && PAC_PATHS.contains(path);
+      case TUNNEL -> isAnswered();
+      case CONNECTION -> has(Cause.SILENT);
+    };
+  }
+
+  /**
+   * Go dials for each parallel request, and drops what it turns out not to need, even within the
+   * handshake. When it refuses a certificate, it sends an alert.
+   */
+  public boolean isSpareHandshake() {
+    return has(Cause.UNTRUSTED_CA)
+        && detail(Detail.ALERT) == null
+        && String.valueOf(userAgent).startsWith("Go-http-client/");
   }
 
   /** Whether a simulator or an upstream stood behind it. */

@@ -12,7 +12,7 @@ public enum Cause {
   HTTPS_WITHOUT_CONNECT,
   /** The metadata service's token reply ran out of hops before it reached the client. */
   HOP_LIMIT,
-  /** A replay had no recorded answer for it. */
+  /** A replay had no recorded answer for it, and gave a 404 or the answer to a similar request. */
   NOT_RECORDED,
   /** It had no answer yet when the journal was read. A later entry may replace this one. */
   UNANSWERED,

@@ -207,4 +207,15 @@ class SocksTest {
           .contains("no HTTP proxy");
     }
   }
+
+  @Test
+  void takesTheUsersNameWithItsDomainAsBasicDoes() throws Exception {
+    try (Bench bench =
+            new Bench("proxy: {socks: true, auth: {user: ci, password: p, domain: CORP}}");
+        Wire right = socks(bench).send(WITH_LOGIN + "\1\7CORP\\ci\1p");
+        Wire wrong = socks(bench).send(WITH_LOGIN + "\1\7ACME\\ci\1p")) {
+      assertThat(right.take(4)).isEqualTo("\5\2\1\0");
+      assertThat(wrong.take(4)).isEqualTo("\5\2\1\377");
+    }
+  }
 }

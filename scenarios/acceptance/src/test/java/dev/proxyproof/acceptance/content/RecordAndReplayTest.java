@@ -70,12 +70,17 @@ class RecordAndReplayTest {
         run:
           command: [sh, bootstrap.sh]
           timeout: 4m
-          env: {CURL_HOME: DIR, REGISTRY_AUTH_FILE: DIR/auth.json, NPM_CONFIG_USERCONFIG: DIR/npmrc, GIT_CONFIG_GLOBAL: DIR/gitconfig}
+          env: LOGINS
         """
             .formatted(
                 HOSTS,
                 HOSTS.stream().map(host -> host + ": " + ADDRESS).collect(Collectors.joining(", ")))
-            .replace("DIR", dir.resolve("client").toString()));
+            .replace("LOGINS", logins()));
+  }
+
+  private String logins() {
+    return "{CURL_HOME: DIR, REGISTRY_AUTH_FILE: DIR/auth.json, NPM_CONFIG_USERCONFIG: DIR/npmrc, GIT_CONFIG_GLOBAL: DIR/gitconfig}"
+        .replace("DIR", dir.resolve("client").toString());
   }
 
   @AfterEach
@@ -85,6 +90,25 @@ class RecordAndReplayTest {
       all.forEach(ProcessHandle::destroyForcibly);
       servers.onExit().join();
     }
+  }
+
+  @Test
+  void aFetchThatTheScriptDoesWithoutLeavesAGap() throws Exception {
+    String fetch = "curl -s -o /dev/null https://get.example.com/latest; ";
+    String direct = "curl -s -o /dev/null --noproxy '*' https://pypi.org/simple/tiny/; ";
+
+    assertThat(recorded(fetch + direct))
+        .contains("cut short", "pypi.org:443 went around the proxy");
+    assertThat(recorded(fetch + "curl -s --cacert cert.pem https://get.example.com/other; "))
+        .contains("cut short", "get.example.com:443 refused the proxy's CA");
+    assertThat(recorded(direct + direct.replace("--noproxy '*'", "")))
+        .contains("Recorded 1 answer");
+  }
+
+  private String recorded(String script) throws Exception {
+    return BootstrapExample.run(
+            dir, "real.yaml", "--record", "recording", "--", "sh", "-c", script + "true")
+        .err();
   }
 
   @Test
@@ -114,15 +138,19 @@ class RecordAndReplayTest {
         strict: true
         run: {command: [sh, bootstrap.sh], timeout: 4m}
         cases:
-          script: {}
+          script:
+            run: {env: LOGINS}
           direct:
             network: {direct: open}
             expect: [{host: "*", route: direct}]
             run: {proxyEnv: false, command: [curl, -fsSL, -r, 10-22, "https://get.example.com/latest"]}
+          other:
+            run: {command: [curl, -fsSL, -o, /dev/null, "https://get.example.com/latest?build=202501011200"]}
+            reproduces: [replay-miss]
           miss:
             run: {command: [curl, -sI, -o, /dev/null, "https://downloads.example.com/tool-1.1.sh"]}
             reproduces: [replay-miss]
-        """);
+        """.replace("LOGINS", logins()));
     Run replayed = BootstrapExample.run(dir, "replay.yaml");
     assertThat(replayed.exit()).as(replayed.out() + replayed.err()).isZero();
     assertThat(replayed.out())

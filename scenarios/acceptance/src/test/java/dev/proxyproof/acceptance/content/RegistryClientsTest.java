@@ -47,7 +47,7 @@ class RegistryClientsTest {
             tokenHost: auth.quay.io
             blobHost: cdn.quay.io
             auth: {user: ci, password: secret}
-          docker.io: {images: {agent: content/agent-oci}, tokenHost: auth.docker.io}
+          docker.io: {images: {agent: content/agent-oci}}
         run:
           files: {pull.sh: {file: "%s"}}
           command: [sh, pull.sh, "quay.io/acme/agent:1.0"]

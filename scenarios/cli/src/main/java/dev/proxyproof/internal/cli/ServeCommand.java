@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Terminal;
+import dev.proxyproof.internal.run.RecordingGaps;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.serve.ServeOptions;
 import dev.proxyproof.internal.serve.StandaloneLab;
@@ -128,14 +129,13 @@ final class ServeCommand implements Callable<Integer> {
     }
     try (lab;
         Recorder recorder = record == null ? null : new Recorder(record)) {
-      if (recorder != null) {
-        lab.core().engine().tap(recorder);
-      }
+      RecordingGaps gaps = recorder == null ? null : RecordingGaps.tap(lab.core(), recorder);
       System.out.print(lab.banner());
       System.out.flush();
       stop.await();
       Verdict verdict = lab.finish();
       if (recorder != null) {
+        Objects.requireNonNull(gaps).report();
         recorder.finish(null);
       }
       Terminal.stdout().print(verdict);

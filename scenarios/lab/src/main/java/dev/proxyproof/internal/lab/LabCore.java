@@ -10,9 +10,13 @@ import dev.proxyproof.internal.engine.connection.EngineSettings;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
+import dev.proxyproof.internal.net.Destination;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.openshift.ignition.DataUrl;
+import dev.proxyproof.internal.policy.Decision;
 import dev.proxyproof.internal.policy.Interception;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.policy.Policy;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.scenario.Definition;
@@ -25,6 +29,7 @@ import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.tls.Authorities;
 import dev.proxyproof.internal.tls.RevocationService;
 import dev.proxyproof.internal.tls.TrustRoots;
+import dev.proxyproof.journal.Route;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -321,6 +326,12 @@ public final class LabCore implements AutoCloseable {
 
   private NetworkSettings network() {
     return scenario().network().alsoReaching(scenario().proxy().wpadHosts());
+  }
+
+  /** Whether the proxy would pass a request for this host to the real one. */
+  public boolean isUpstream(Endpoint host) {
+    Policy policy = new Policy(scenario().network(), scenario().proxy(), List.of(), services());
+    return policy.destination(Destination.of(host), Route.PROXY) instanceof Decision.Dial;
   }
 
   private List<Service> services() {

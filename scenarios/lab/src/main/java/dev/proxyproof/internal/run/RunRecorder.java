@@ -54,8 +54,8 @@ public final class RunRecorder implements AutoCloseable {
     return definition.with(Node.of(Map.of("proxy", Map.of("intercept", everyHost)), FLAG));
   }
 
-  void tap(LabCore lab) {
-    lab.engine().tap(recorder);
+  RecordingGaps tap(LabCore lab) {
+    return RecordingGaps.tap(lab, recorder);
   }
 
   /** A lab in a container makes a recording of its own. */

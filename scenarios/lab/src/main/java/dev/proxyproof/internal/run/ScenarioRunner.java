@@ -130,14 +130,13 @@ public final class ScenarioRunner implements AutoCloseable {
       }
     }
     try (LabCore lab = new LabCore(definition, journal)) {
-      if (recording != null) {
-        recording.tap(lab);
-      }
+      RecordingGaps gaps = recording == null ? null : recording.tap(lab);
       Workload.Result result =
           isCommand(scenario.run())
               ? runCommand(lab, Objects.requireNonNull(sandbox), watcher, output)
               : runIgnition(lab, watcher);
       if (recording != null) {
+        Objects.requireNonNull(gaps).report();
         recording.ended(scenario.run(), result);
       }
       if (result.leftChildren() && unattended == null) {

@@ -85,7 +85,7 @@ public final class Evidence implements Consumer<Entry> {
   }
 
   private void attempt(Attempt attempt) {
-    if (Attempt.PAC_SERVICE.equals(attempt.service())) {
+    if (attempt.isPacLookup()) {
       return;
     }
     if (attempt.host() == null) {

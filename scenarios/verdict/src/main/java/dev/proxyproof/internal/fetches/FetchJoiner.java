@@ -104,7 +104,7 @@ public final class FetchJoiner implements Consumer<Entry> {
 
   private void add(Attempt attempt) {
     // Asking which route to take is no bypass, and no evidence of either route.
-    if (Attempt.PAC_SERVICE.equals(attempt.service())) {
+    if (attempt.isPacLookup()) {
       return;
     }
     Attempt known = attempt;

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.explain.Evidence;
 import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.fetches.FetchJoiner;
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -40,7 +41,7 @@ public final class Evaluator implements Consumer<Entry> {
   private final ProxyLogins logins = new ProxyLogins();
   private final JvmFindings jvm = new JvmFindings();
   private final RunNotes runNotes = new RunNotes();
-  private final ReplayMisses replayMisses = new ReplayMisses();
+  private final ReplayMisses replayMisses;
   private final ExpectedNodes nodes;
   private @Nullable Journal watched;
 
@@ -74,6 +75,7 @@ public final class Evaluator implements Consumer<Entry> {
     totals = new FetchTotals(rules, matcher);
     fetches = new FetchJoiner(fetch -> count(fetch, totals));
     runs = new RunFindings(scenario, scope);
+    replayMisses = new ReplayMisses(scenario.replay() != null);
     nodes = new ExpectedNodes(scenario.kubernetes());
   }
 
@@ -140,6 +142,9 @@ public final class Evaluator implements Consumer<Entry> {
       jvm.accept(entry);
       replayMisses.accept(entry);
       nodes.accept(entry);
+      if (entry instanceof Attempt attempt && attempt.isPacLookup()) {
+        totals.addPacLookup(Fetch.of(attempt));
+      }
     }
   }
 

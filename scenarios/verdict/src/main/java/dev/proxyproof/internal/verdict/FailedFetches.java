@@ -157,21 +157,11 @@ final class FailedFetches {
     return Call.of(fetch).unsent(it.kind() == Attempt.Kind.REQUEST ? it.userAgent() : null);
   }
 
-  /**
-   * Go dials for each parallel request, and drops what it turns out not to need, even within the
-   * handshake. When it refuses a certificate, it sends an alert.
-   */
-  static boolean isSpareHandshake(Attempt attempt) {
-    return attempt.has(Cause.UNTRUSTED_CA)
-        && attempt.detail(Detail.ALERT) == null
-        && String.valueOf(attempt.userAgent()).startsWith("Go-http-client/");
-  }
-
   /** A spare connection, a question whether something exists, or a look for an optional file. */
   private static boolean isProbe(Fetch fetch) {
     Attempt it = fetch.attempt();
     if (it.kind() != Attempt.Kind.REQUEST) {
-      return it.has(Cause.SILENT) || isSpareHandshake(it) || (it.isAnswered() && !fetch.isCut());
+      return it.has(Cause.SILENT) || it.isSpareHandshake() || (it.isAnswered() && !fetch.isCut());
     }
     String path = String.valueOf(it.path());
     if (it.status() == 401 && path.equals("/v2/")) {

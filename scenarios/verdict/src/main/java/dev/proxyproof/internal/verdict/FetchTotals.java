@@ -142,20 +142,8 @@ final class FetchTotals {
     if (fetch.isFailure() && (lastFailure == null || lastFailure.attempt().seq() < attempt.seq())) {
       lastFailure = fetch;
     }
-    if (attempt.detail(Detail.CREDENTIAL_LEAK) != null) {
-      count(
-          new Topic(
-              FindingCode.CREDENTIAL_LEAK,
-              attempt.host(),
-              fetch.target(),
-              null,
-              Finding.NO_RULE,
-              Rule.Via.ANY,
-              "",
-              false),
-          fetch);
-    }
-    if (attempt.has(Cause.UNTRUSTED_CA) && !FailedFetches.isSpareHandshake(attempt)) {
+    countLeak(fetch);
+    if (attempt.has(Cause.UNTRUSTED_CA) && !attempt.isSpareHandshake()) {
       note(FindingCode.UNTRUSTED_CA, fetch, matcher.isAskedFor(fetch, ruling));
     } else if (ruling == null
         && attempt.route() == Route.PROXY
@@ -183,6 +171,34 @@ final class FetchTotals {
       noteOutcome(fetch, ruling);
     }
     credit(fetch, ruling);
+  }
+
+  /** It takes neither route, but may leak the proxy's login, or touch a host that is forbidden. */
+  void addPacLookup(Fetch fetch) {
+    countLeak(fetch);
+    for (RuleMatcher.Ruling ruling : matcher.rulings(fetch.attempt())) {
+      if (matcher.isNamed(ruling) && ruling.violation() == FindingCode.UNEXPECTED_CONTACT) {
+        list(fetch, ruling.violation());
+        countViolation(fetch, ruling);
+      }
+    }
+  }
+
+  private void countLeak(Fetch fetch) {
+    Attempt attempt = fetch.attempt();
+    if (attempt.detail(Detail.CREDENTIAL_LEAK) != null) {
+      count(
+          new Topic(
+              FindingCode.CREDENTIAL_LEAK,
+              attempt.host(),
+              fetch.target(),
+              null,
+              Finding.NO_RULE,
+              Rule.Via.ANY,
+              "",
+              false),
+          fetch);
+    }
   }
 
   private void countViolation(Fetch fetch, RuleMatcher.Ruling ruling) {
@@ -223,7 +239,7 @@ final class FetchTotals {
     if (attempt.outcome() == Outcome.DENIED) {
       note(FindingCode.PROXY_DENIED, fetch, asked);
     } else if (fetch.handshakeFailure() != null
-        || (attempt.outcome() == Outcome.TLS_FAILED && !FailedFetches.isSpareHandshake(attempt))) {
+        || (attempt.outcome() == Outcome.TLS_FAILED && !attempt.isSpareHandshake())) {
       if (!attempt.has(Cause.UNTRUSTED_CA) && (!asked || fetch.handshakeFailure() != null)) {
         note(FindingCode.TLS_FAILED, fetch, false);
       }

@@ -5,6 +5,7 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
+import dev.proxyproof.journal.Outcome;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +20,20 @@ final class ReplayMisses implements Consumer<Entry> {
 
   private final Map<String, FetchGroup> misses = new LinkedHashMap<>();
 
+  private final boolean replaying;
+
+  ReplayMisses(boolean replaying) {
+    this.replaying = replaying;
+  }
+
+  private static boolean wentToRealHost(Attempt attempt) {
+    return attempt.outcome() == Outcome.FORWARDED && attempt.service() == null;
+  }
+
   @Override
   public void accept(Entry entry) {
-    if (entry instanceof Attempt attempt && attempt.has(Cause.NOT_RECORDED)) {
+    if (entry instanceof Attempt attempt
+        && (attempt.has(Cause.NOT_RECORDED) || (replaying && wentToRealHost(attempt)))) {
       Fetch fetch = Fetch.of(attempt);
       boolean fits = misses.size() < MAX_NOTES || misses.containsKey(fetch.what());
       misses
@@ -37,12 +49,17 @@ final class ReplayMisses implements Consumer<Entry> {
   }
 
   private static Finding note(FetchGroup group) {
+    Attempt last = group.last().attempt();
+    String reason =
+        wentToRealHost(last)
+            ? "it went to the real host, which proxy.upstream lists"
+            : last.reason();
     return Finding.note(
         FindingCode.REPLAY_MISS,
         group,
         group.isOverflow()
             ? "further requests are not in the recording"
-            : group.last().what() + " is not in the recording; " + group.last().attempt().reason(),
+            : group.last().what() + " is not in the recording; " + reason,
         "if the program is right to ask for it, record again with run --record");
   }
 }

@@ -6,7 +6,12 @@ import static dev.proxyproof.journal.Route.PROXY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.journal.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReplayMissesTest {
   private static Script missed(int paths) {
@@ -31,5 +36,22 @@ class ReplayMissesTest {
 
     assertThat(missed(100).errors(baseline)).isEmpty();
     assertThat(missed(101).errors(baseline)).hasSize(1);
+  }
+
+  @Test
+  void aRealHostThatAnswersBesideARecordingIsAMiss(@TempDir Path dir) throws IOException {
+    Files.writeString(
+        dir.resolve("recording.json"), "{\"v\": 1, \"complete\": true, \"exchanges\": []}");
+    String live = "strict: true, proxy: {upstream: ['*']}";
+    Script run =
+        started()
+            .add(get(PROXY, "http://new.test/", 200).outcome(Outcome.FORWARDED))
+            .add(get(PROXY, "http://own.test/", 200).outcome(Outcome.FORWARDED).service("web"))
+            .open(Script.connect("tls.test", Outcome.FORWARDED, 200));
+    run.reply(run.journal.lastSeq());
+
+    assertThat(run.errors("{" + live + "}")).isEmpty();
+    assertThat(run.errors("{%s, replay: '%s'}".formatted(live, dir)))
+        .containsExactly("replay-miss new.test", "replay-miss tls.test");
   }
 }

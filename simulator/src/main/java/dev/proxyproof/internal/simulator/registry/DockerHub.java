@@ -3,8 +3,9 @@ package dev.proxyproof.internal.simulator.registry;
 import dev.proxyproof.internal.net.Endpoint;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Docker Hub's rules for names, which clients apply before they ask. */
+/** Docker Hub's hosts, and its rules for names, which clients apply before they ask. */
 final class DockerHub {
   /** Docker, containerd and skopeo dial the second, and crane the third. */
   private static final List<Endpoint> HOSTS =
@@ -12,7 +13,20 @@ final class DockerHub {
           .map(Registry::address)
           .toList();
 
+  private static final String TOKEN_HOST = "auth.docker.io";
+  private static final String BLOB_HOST = "production.cloudflare.docker.com";
+
   private DockerHub() {}
+
+  /** Null for another registry. */
+  static @Nullable String tokenHost(Endpoint registry) {
+    return HOSTS.contains(registry) ? TOKEN_HOST : null;
+  }
+
+  /** Null for another registry. */
+  static @Nullable String blobHost(Endpoint registry) {
+    return HOSTS.contains(registry) ? BLOB_HOST : null;
+  }
 
   /** The one name of a registry that has several. */
   static Endpoint canonical(Endpoint registry) {

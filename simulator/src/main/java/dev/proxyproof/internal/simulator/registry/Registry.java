@@ -47,13 +47,17 @@ final class Registry {
   Registry(String key, RegistrySettings settings) {
     host = DockerHub.canonical(address(key));
     name = host.authority("https");
-    tokenHost = settings.tokenHost() == null ? null : address(settings.tokenHost());
-    blobHost = settings.blobHost() == null ? null : address(settings.blobHost());
+    tokenHost = addressOr(settings.tokenHost(), DockerHub.tokenHost(host));
+    blobHost = addressOr(settings.blobHost(), DockerHub.blobHost(host));
     login = settings.auth();
     settings
         .images()
         .forEach(
             (image, source) -> folders.put(DockerHub.repository(host, image), source.layout()));
+  }
+
+  private static @Nullable Endpoint addressOr(@Nullable String given, @Nullable String usual) {
+    return given != null ? address(given) : usual != null ? address(usual) : null;
   }
 
   static Endpoint address(String text) {

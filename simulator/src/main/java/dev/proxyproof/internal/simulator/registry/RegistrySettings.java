@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 public record RegistrySettings(
     @Key(value = "Repositories by name, such as acme/agent.", required = true)
         Map<String, Image> images,
-    @Key("The host that clients must get a token from. It may be the registry's own.")
+    @Key(
+            "The host that clients must get a token from. It may be the registry's own. Docker Hub has its real one.")
         @Nullable String tokenHost,
-    @Key("The host that clients are redirected to for layers.") @Nullable String blobHost,
+    @Key("The host that clients are redirected to for layers. Docker Hub has its real one.")
+        @Nullable String blobHost,
     @Key("A login that every pull needs.") @Nullable RegistryLogin auth) {
 
   /** The distribution specification's grammar. */

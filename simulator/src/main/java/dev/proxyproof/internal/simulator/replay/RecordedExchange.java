@@ -121,6 +121,13 @@ public record RecordedExchange(
     return Set.of(206, 304, 412, 416).contains(status);
   }
 
+  boolean variesBy(String header) {
+    return headers.entrySet().stream()
+        .filter(field -> field.getKey().equalsIgnoreCase("Vary"))
+        .flatMap(field -> Stream.of(String.join(",", field.getValue()).split(",")))
+        .anyMatch(name -> name.strip().equalsIgnoreCase(header));
+  }
+
   Map<String, @Nullable Object> json() {
     Map<String, Object> fields = new LinkedHashMap<>();
     headers.forEach(

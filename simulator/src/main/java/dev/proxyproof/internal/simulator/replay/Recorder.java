@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores what real hosts answer, for {@code run --record}. */
@@ -30,16 +31,13 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
   final RecordingFolder folder;
   private final List<RecordedExchange> exchanges = new ArrayList<>();
 
-  /** The requests that have not had a whole answer, by method, resource and headers. */
-  private final Map<List<Object>, String> unanswered = new LinkedHashMap<>();
-
-  private final Set<List<Object>> answered = new HashSet<>();
+  private final MissingAnswers missing = new MissingAnswers();
 
   /** The token endpoints that challenges have named. */
   private final Set<String> realms = new HashSet<>();
 
   private @Nullable IOException failure;
-  private @Nullable String includedGap;
+  private @Nullable String otherGap;
 
   /**
    * What became of a recording.
@@ -60,18 +58,10 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
 
   @Override
   public synchronized TappedCall begin(Request request) {
-    String url = RecordedExchange.url(request);
-    List<Object> key = key(request.method(), url, RecordedExchange.headers(request));
-    if (!answered.contains(key)) {
-      unanswered.put(key, request.method() + " " + url);
-    }
-    boolean tokenEndpoint =
-        realms.contains(Urls.redact(url)) || StoredResponse.isTokenPath(request.path());
-    return new RecordingCall(this, request, tokenEndpoint);
-  }
-
-  private static List<Object> key(String method, String url, Map<String, String> headers) {
-    return List.of(method, RecordedExchange.resource(url, null), headers);
+    boolean realm = realms.contains(Urls.redact(RecordedExchange.url(request)));
+    RecordingCall call = new RecordingCall(this, request, realm);
+    missing.began(call);
+    return call;
   }
 
   synchronized void challenged(String header) {
@@ -81,14 +71,19 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
         .forEach(realm -> realms.add(realm.group(1).replace(":443/", "/")));
   }
 
-  synchronized void add(RecordedExchange exchange) {
+  synchronized void add(RecordingCall call, RecordedExchange exchange) {
     exchanges.add(exchange);
-    List<Object> key = key(exchange.method(), exchange.url(), exchange.request());
-    // An error does not make up for a later download that is cut.
-    if (exchange.status() < 400) {
-      answered.add(key);
-    }
-    unanswered.remove(key);
+    missing.answered(call, exchange);
+  }
+
+  /** The exchange has what was seen of the call, and no body. */
+  synchronized void cut(RecordingCall call, RecordedExchange exchange) {
+    missing.cut(call, exchange);
+  }
+
+  /** Marks the recording as cut short by something that never got to a real host. */
+  public synchronized void lacks(String reason) {
+    otherGap = reason;
   }
 
   synchronized void failed(IOException cause) {
@@ -105,7 +100,7 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
     maker.accept(other);
     RecordingIndex index = RecordingIndex.read(other);
     if (!index.complete() && !EMPTY.equals(index.reason())) {
-      includedGap = index.reason();
+      otherGap = index.reason();
     }
     try {
       for (String hash : index.bodies()) {
@@ -123,7 +118,7 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
    * @param cutShort why the workload did not get to its end; null if it did
    */
   public synchronized Saved finish(@Nullable String cutShort) {
-    String gap = gap(cutShort == null ? includedGap : cutShort);
+    String gap = gap(cutShort);
     RecordingIndex index = RecordingIndex.of(exchanges, gap);
     if (gap == null && index.bytes().length > TextFiles.MAX_BYTES) {
       gap =
@@ -155,13 +150,11 @@ public final class Recorder implements UpstreamTap, AutoCloseable {
   }
 
   private @Nullable String gap(@Nullable String cutShort) {
-    if (!unanswered.isEmpty()) {
-      return (cutShort == null ? "" : cutShort + ", and ")
-          + unanswered.values().iterator().next()
-          + (unanswered.size() > 1 ? " and " + (unanswered.size() - 1) + " more" : "")
-          + " got no whole answer";
-    }
-    return cutShort == null && exchanges.isEmpty() ? EMPTY : cutShort;
+    String all =
+        Stream.of(cutShort, otherGap, missing.describe())
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining(", and "));
+    return !all.isEmpty() ? all : exchanges.isEmpty() ? EMPTY : null;
   }
 
   private String summary(List<RecordedExchange> stored) {

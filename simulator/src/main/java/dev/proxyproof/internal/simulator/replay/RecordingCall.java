@@ -23,9 +23,14 @@ import org.jspecify.annotations.Nullable;
  * one is written on the event loop, so the download goes no faster than the disk.
  */
 final class RecordingCall implements UpstreamTap.TappedCall {
+  private static final int NO_ANSWER = 502;
+
   private final Recorder recorder;
   private final Request request;
-  private final boolean tokenEndpoint;
+
+  /** Whether a challenge has named the URL as its token endpoint. */
+  private final boolean realm;
+
   private final UploadHash upload;
   private final Path draft;
   private final MessageDigest digest = Digests.named("SHA-256");
@@ -36,10 +41,10 @@ final class RecordingCall implements UpstreamTap.TappedCall {
   private long size;
   private boolean failed;
 
-  RecordingCall(Recorder recorder, Request request, boolean tokenEndpoint) {
+  RecordingCall(Recorder recorder, Request request, boolean realm) {
     this.recorder = recorder;
     this.request = request;
-    this.tokenEndpoint = tokenEndpoint;
+    this.realm = realm;
     upload = new UploadHash(request);
     draft = recorder.folder.draft();
   }
@@ -93,8 +98,7 @@ final class RecordingCall implements UpstreamTap.TappedCall {
   @Override
   public void ended(boolean whole) {
     // Clients leave a redirect or an error as soon as they have its head.
-    boolean usable =
-        !failed && status >= 200 && status <= 999 && (whole || isRedirect() || status >= 400);
+    boolean usable = !failed && hasHead() && (whole || isRedirect() || status >= 400);
     try {
       if (usable && file == null && held.size() > 0) {
         removeTokens();
@@ -106,6 +110,7 @@ final class RecordingCall implements UpstreamTap.TappedCall {
       if (usable) {
         store();
       } else {
+        recorder.cut(this, exchange(null));
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
@@ -120,8 +125,8 @@ final class RecordingCall implements UpstreamTap.TappedCall {
       return;
     }
     String clean =
-        StoredResponse.body(
-            status >= 400 ? StoredResponse.error(body, request) : body, tokenEndpoint);
+        TokenAnswer.scrub(
+            status >= 400 ? StoredResponse.error(body, request) : body, request, realm);
     if (!clean.equals(body)) {
       headers.remove("Content-Encoding");
       held.reset();
@@ -134,16 +139,29 @@ final class RecordingCall implements UpstreamTap.TappedCall {
     if (hash != null) {
       recorder.folder.keep(draft, hash);
     }
-    recorder.add(
-        new RecordedExchange(
-            request.method(),
-            RecordedExchange.url(request),
-            RecordedExchange.headers(request),
-            upload.finish(),
-            status,
-            headers,
-            hash,
-            size));
+    recorder.add(this, exchange(hash));
+  }
+
+  boolean hasHead() {
+    return status >= 200 && status <= 999;
+  }
+
+  private RecordedExchange exchange(@Nullable String body) {
+    // Without a head the upload may have stopped halfway, and then its hash tells nothing.
+    return new RecordedExchange(
+        request.method(),
+        RecordedExchange.url(request),
+        RecordedExchange.headers(request),
+        hasHead() || upload.isWhole() ? upload.finish() : null,
+        hasHead() ? status : NO_ANSWER,
+        headers,
+        body,
+        body == null ? 0 : size);
+  }
+
+  @Override
+  public String toString() {
+    return request.method() + " " + RecordedExchange.url(request);
   }
 
   private void fail(IOException cause) {

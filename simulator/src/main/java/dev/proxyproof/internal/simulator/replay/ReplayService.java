@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for the hosts of a recording. It counts requests, to give changing answers in order. */
@@ -98,7 +99,45 @@ public final class ReplayService extends NamedService {
         !fitting.get(0).method().equals(request.method())
             || (!conditionsRecorded
                 && RecordedExchange.CONDITIONS.stream().anyMatch(sent::containsKey));
-    return answer(request, next(fitting, !derived), conditionsRecorded);
+    RecordedExchange recorded = next(fitting, !derived);
+    Response answer = answer(request, recorded, conditionsRecorded);
+    String difference = difference(recorded, url, sent);
+    return difference == null
+        ? answer
+        : new Response(
+            answer.status(),
+            answer.headers(),
+            answer.body(),
+            "it got the answer to a request " + difference,
+            Cause.NOT_RECORDED);
+  }
+
+  /** What the recorded request had that may have chosen its answer, and this one has not. */
+  private static @Nullable String difference(
+      RecordedExchange recorded, String url, Map<String, String> sent) {
+    if (!hasSame(recorded, sent, RecordedExchange.AUTHORIZATION)) {
+      if (!sent.containsKey(RecordedExchange.AUTHORIZATION)) {
+        return "with Authorization (any login will do)";
+      }
+      if (recorded.status() >= 400) {
+        return "without Authorization";
+      }
+    }
+    List<String> then = StoredQuery.of(StoredQuery.queryOf(recorded.url())).guessed();
+    List<String> now = StoredQuery.of(StoredQuery.queryOf(url)).guessed();
+    String other =
+        Stream.concat(then.stream(), now.stream())
+            .filter(each -> !then.contains(each) || !now.contains(each))
+            .findFirst()
+            .orElse(null);
+    if (other != null) {
+      return "with another value of " + StoredQuery.nameOf(other);
+    }
+    return RecordedExchange.NEGOTIATION.stream()
+        .filter(name -> !hasSame(recorded, sent, name) && recorded.variesBy(name))
+        .map(name -> "with another " + name)
+        .findFirst()
+        .orElse(null);
   }
 
   private static List<RecordedExchange> prefer(

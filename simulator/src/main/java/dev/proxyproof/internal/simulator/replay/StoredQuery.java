@@ -24,8 +24,13 @@ record StoredQuery(List<Parameter> parameters) {
   /** These match a name in lower case, with a dash between its words. */
   private static final Pattern SECRET =
       Pattern.compile(
-          "x-(amz|goog)-.*|.*(token|secret|password|passwd|signature|credentials?|(api|access|private)-?key(-?id)?)"
-              + "|(.*-)?(sig|pass|pwd|auth|authorization|jwt|hmac|session|sessionid|cookie|assertion)(-.*)?|account");
+          "x-(amz|goog)-.*|.*(token|secret|password|passwd|passcode|passphrase|signature|credentials?|(api|access|private|secret)-?key(-?id)?)"
+              + "|(.*-)?(sig|pass|pwd|password|secret|auth|authorization|jwt|hmac|session|sessionid|cookie|assertion|[th]?otp|mfa|2fa)(-.*)?"
+              + "|(.*-)?(pin(-?code)?|cvv|(verification|confirmation|security|access|sms|device|user)-?code)|account");
+
+  /** The tokens that are no secrets. */
+  private static final Pattern PAGE_TOKEN =
+      Pattern.compile("((next|prev|previous)-?)?(page|next|continuation|pagination)-?token");
 
   private static final Pattern PAGING = Pattern.compile(".*(page|next|continuation).*");
 
@@ -38,14 +43,15 @@ record StoredQuery(List<Parameter> parameters) {
       Pattern.compile(
           "-|nonce|rand(om)?|rnd|cb|(no-?)?cache(-?bust(er)?)?|ts|time-?stamp|request-?id");
 
+  private static final Pattern UNNAMED_OR_BUSTER = Pattern.compile("[rt]?|" + CACHE_BUSTER);
+
   /** However random their values look, they choose the content. */
   private static final Pattern SELECTOR =
       Pattern.compile(
           "digest|sha\\d*|hash|checksum|commit|ref|rev(ision)?|id|v|version(-id)?|tag|scope|name|file(name)?|path");
 
   private static final Pattern SHOWN = Pattern.compile("scope|service|arch|platform|version|v");
-  private static final Pattern NEVER_SHOWN =
-      Pattern.compile("(.*-)?(key|code|pin|otp|user(name)?)");
+  private static final Pattern NEVER_SHOWN = Pattern.compile("(.*-)?(key|code|user(name)?)");
 
   /** A time, a fraction, or a long run of letters and digits. */
   private static final Pattern RANDOM =
@@ -63,7 +69,7 @@ record StoredQuery(List<Parameter> parameters) {
     boolean signed = pairs.stream().anyMatch(pair -> isSecret(pair.getKey()));
     return new StoredQuery(
         pairs.stream()
-            .filter(pair -> !isSecret(pair.getKey()))
+            .filter(pair -> !isSecret(pair.getKey()) && !isNumericCode(pair))
             .filter(pair -> !(signed && SIGNED.matcher(words(pair.getKey())).matches()))
             .map(pair -> parameter(pair.getKey(), pair.getValue(), signed))
             .toList());
@@ -77,7 +83,12 @@ record StoredQuery(List<Parameter> parameters) {
   /** Whether a parameter, a field or a header of this name holds a credential. */
   static boolean isSecret(String name) {
     String words = words(name);
-    return SECRET.matcher(words).matches() && !PAGING.matcher(words).matches();
+    return SECRET.matcher(words).matches() && !PAGE_TOKEN.matcher(words).matches();
+  }
+
+  /** Trying all numbers would undo its hash. */
+  private static boolean isNumericCode(Map.Entry<String, String> pair) {
+    return words(pair.getKey()).matches("code|key") && pair.getValue().matches("\\d{4,12}");
   }
 
   private static String words(String name) {
@@ -126,6 +137,17 @@ record StoredQuery(List<Parameter> parameters) {
         .map(each -> each.name() + "=" + each.hash())
         .sorted()
         .toList();
+  }
+
+  /** The random parameters that only look so, and may choose the content after all. */
+  List<String> guessed() {
+    return hashes(true).stream()
+        .filter(each -> !UNNAMED_OR_BUSTER.matcher(words(nameOf(each))).matches())
+        .toList();
+  }
+
+  static String nameOf(String hash) {
+    return hash.substring(0, hash.lastIndexOf('='));
   }
 
   /** With its question mark, unless it is empty. */

@@ -35,10 +35,12 @@ final class UploadHash {
   private final boolean gzipped;
   private final MessageDigest whole = Digests.named("SHA-256");
   private final ByteArrayOutputStream start = new ByteArrayOutputStream();
+  private final String length;
   private long size;
 
   UploadHash(Request request) {
     type = request.header("Content-Type", "").toLowerCase(Locale.ROOT);
+    length = request.header("Content-Length", "");
     gzipped = request.header("Content-Encoding", "").endsWith("gzip");
   }
 
@@ -60,6 +62,11 @@ final class UploadHash {
     if (size <= MAX_READ) {
       start.writeBytes(bytes);
     }
+  }
+
+  /** Whether all that the request announced has come. */
+  boolean isWhole() {
+    return length.equals(Long.toString(size));
   }
 
   /** Null for an empty body. */
@@ -99,7 +106,7 @@ final class UploadHash {
           .sorted()
           .collect(Collectors.joining("&"));
     }
-    return StoredResponse.withoutFields(body, StoredQuery::isSecret);
+    return TokenAnswer.withoutSecretFields(body);
   }
 
   /** Each line has its length before it, in four hexadecimal digits that count themselves. */

@@ -136,12 +136,21 @@ class RegistryServiceTest {
     list(image);
     serve("docker.io: {images: {alpine: oci}}");
 
-    assertThat(get("https://registry-1.docker.io/v2/library/alpine/manifests/latest").status())
-        .isEqualTo(200);
-    assertThat(get("https://index.docker.io/v2/library/alpine/manifests/latest").status())
-        .isEqualTo(200);
-    assertThat(get("https://registry-1.docker.io/v2/alpine/manifests/latest").status())
-        .isEqualTo(404);
+    String hub = "https://registry-1.docker.io/v2/";
+    String latest = "library/alpine/manifests/latest";
+    assertThat(get(hub + latest).headers().first("WWW-Authenticate"))
+        .contains("https://auth.docker.io/token");
+    String scopes = "scope=repository:library/alpine:pull&scope=repository:alpine:pull";
+    String[] token = {"Authorization", bearer(get("https://auth.docker.io/token?" + scopes))};
+
+    assertThat(get(hub + latest, token).status()).isEqualTo(200);
+    assertThat(get("https://index.docker.io/v2/" + latest, token).status()).isEqualTo(200);
+    assertThat(get(hub + "alpine/manifests/latest", token).status()).isEqualTo(404);
+    assertThat(
+            get(hub + "library/alpine/blobs/" + layer.text("digest"), token)
+                .headers()
+                .first("Location"))
+        .startsWith("https://production.cloudflare.docker.com/");
   }
 
   @Test

@@ -17,6 +17,9 @@ import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecorderTest extends Recordings {
   private static final String URL = "https://a.test/f";
@@ -152,5 +155,128 @@ class RecorderTest extends Recordings {
     assertThatThrownBy(() -> RecordingIndex.check(dir))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void anAnswerToAnotherUploadOrQueryDoesNotMakeUpForACutOne() throws Exception {
+    record(post(URL, "ls-refs"), 200, "refs");
+    answer(post(URL, "fetch"), 200, new byte[1]).ended(false);
+    record(post(URL, "ls-refs"), 200, "refs");
+    assertThat(finish(null).summary()).contains("POST " + URL + " got no whole answer");
+
+    openRecorder();
+    record(get(URL + "?build=202401011200"), 200, "old");
+    answer(get(URL + "?build=202501011200"), 200, new byte[1]).ended(false);
+    assertThat(finish(null).complete()).isFalse();
+
+    openRecorder();
+    record(post(URL, "ls-refs"), 200, "refs");
+    answer(post(URL, "fetch"), 200, new byte[1]);
+    assertThat(finish(null).complete()).as("with a call that never ended").isFalse();
+  }
+
+  @Test
+  void aRetryMakesUpForACallThatEndedBeforeItsUpload() throws Exception {
+    recorder.begin(post(URL + "?_=1", "fetch")).ended(false);
+    record(post(URL + "?_=2", "fetch"), 200, "pack");
+
+    assertThat(finish(null).complete()).isTrue();
+  }
+
+  private static Request post(String url, String body) {
+    return Request.of("POST", url, "Content-Length", Integer.toString(body.length()))
+        .withBody(body.getBytes(UTF_8));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          /api/token/  | {"access":"X","refresh": "X","expires":"2026-01-01T00:00:00Z"}
+          /auth/login/ | {"key":"X","status":"ok","instance":"https://a.test"}
+          /session     | {"data":{"values":["X","X"]},"scope":["read"]}
+          /grant       | {"access_token":"X","token_type":"Bearer","ticket":"X"}
+          /token       | "X"
+          /get_token   | {"data":{"token":"X","salt":"X"}}
+          /token       | [{"scope":"a"},"X"]
+          /login       | <r xmlns="urn:a" ticket="X"><![CDATA[X]]></r>
+          /token       | access=X&scope=a
+          /login       | <?xml version="1.0"?><r><ticket>X</ticket><scope>a</scope></r>
+          """)
+  void aTokenEndpointKeepsOnlyWhatIsKnownToBeNoSecret(String path, String body) throws Exception {
+    record(post("https://a.test" + path, "x"), 200, body.replace("X", "planted"));
+
+    assertThat(replay(post("https://a.test" + path, "x")))
+        .isEqualTo("200 " + body.replace("X", "not-recorded"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          /next-auth           | {"versions":{"1.0":{"dependencies":{"jsonwebtoken":"^9"}}}}
+          /repos/next-auth     | {"default_branch":"main"}
+          /simple/oauth2/      | {"files":[{"url":"https://files.test/a.whl"}]}
+          /simple/google-auth/ | {"files":[{"url":"https://files.test/a.whl"}]}
+          /simple/google-auth/ | <html><h1>Links</h1><a href="a.whl">a.whl</a></html>
+          """)
+  void aPackageThatIsNamedLikeATokenEndpointKeepsItsIndex(String path, String body)
+      throws Exception {
+    record(get("https://a.test" + path), 200, body);
+
+    assertThat(replay(get("https://a.test" + path))).isEqualTo("200 " + body);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "nextcloud_password",
+        "pagerduty_token",
+        "page_access_token",
+        "facebook_page_token",
+        "secret_key",
+        "pin",
+        "otp",
+        "user_totp",
+        "passcode",
+        "passphrase",
+        "code",
+        "sms_code",
+        "key"
+      })
+  void storesNeitherAQuerysSecretNorItsHash(String name) throws Exception {
+    record(get(URL + "?" + name + "=4711"), 200, "body");
+    finish(null);
+
+    assertThat(RecordingIndex.read(dir).exchanges().get(0).url()).isEqualTo(URL);
+  }
+
+  @Test
+  void neitherAnErrorNorAnOlderAnswerMakesUpForACutDownload() throws Exception {
+    answer(get(URL), 200, new byte[1]).ended(false);
+    record(get(URL), 503, "busy");
+    assertThat(finish(null).complete()).isFalse();
+
+    openRecorder();
+    record(get(URL), 200, "old", "ETag", "1");
+    answer(get(URL), 200, new byte[1], "ETag", "2").ended(false);
+    assertThat(finish(null).complete()).isFalse();
+
+    openRecorder();
+    record(get(URL), 200, "same", "ETag", "1");
+    answer(get(URL), 200, new byte[1], "ETag", "1").ended(false);
+    assertThat(finish(null).complete()).isTrue();
+  }
+
+  @Test
+  void aTokenEndpointKeepsNoFreeTextAndNoSecretNumber() throws Exception {
+    record(get("https://a.test/token"), 200, "ticket: planted\nuser: ci\n");
+    record(get("https://a.test/login"), 200, "{\"pin\": 4711, \"expires_in\": 60}");
+
+    assertThat(replay(get("https://a.test/token"))).isEqualTo("200 not-recorded");
+    assertThat(replay(get("https://a.test/login")))
+        .isEqualTo("200 {\"pin\": 0, \"expires_in\": 60}");
   }
 }

@@ -34,6 +34,8 @@ class ReplayServiceTest extends Recordings {
     "author=ann, author=bob, 404",
     "commit=0f8fad5bd9cb469fa165, commit=7c9e6679742540de944b, 404",
     "pageToken=0f8fad5bd9cb469fa165, pageToken=7c9e6679742540de944b, 404",
+    "NextToken=aa, NextToken=bb, 404",
+    "continuation-token=aa, continuation-token=bb, 404",
     "page=2, '', 404"
   })
   void aQueryMatchesByWhatChoosesTheContent(String recorded, String asked, int status)
@@ -151,5 +153,39 @@ class ReplayServiceTest extends Recordings {
     assertThat(replay(get("http://a.test/tool-1.0.sig?token=planted")))
         .contains("404", "is GET https://a.test/tool-1.0.sig")
         .doesNotContain("planted");
+  }
+
+  @Test
+  void anAnswerThatWasRecordedForAnotherValueSaysSo() throws Exception {
+    record(get(URL + "?build=202401011200&_=1"), 200, "old");
+
+    assertThat(respond(get(URL + "?build=202401011200&_=2")).cause()).isNull();
+    Response other = respond(get(URL + "?build=202501011200&_=1"));
+    assertThat(other.status()).isEqualTo(200);
+    assertThat(other.cause()).isEqualTo(Cause.NOT_RECORDED);
+    assertThat(other.reason()).contains("another value of build");
+  }
+
+  @Test
+  void anAnswerThatWasRecordedForAnotherLoginSaysSo() throws Exception {
+    record(get(URL, "Authorization", "Bearer one"), 200, "private");
+    record(get(URL + "/closed"), 401, "who");
+    record(get(URL + "/open"), 200, "public");
+
+    assertThat(respond(get(URL, "Authorization", "Bearer two")).cause()).isNull();
+    assertThat(respond(get(URL + "/open", "Authorization", "Bearer two")).cause()).isNull();
+    assertThat(respond(get(URL)).cause()).isEqualTo(Cause.NOT_RECORDED);
+    assertThat(respond(get(URL + "/closed", "Authorization", "Bearer two")).reason())
+        .contains("without Authorization");
+  }
+
+  @Test
+  void anAnswerThatVariesByAHeaderSaysWhenItWasRecordedForAnother() throws Exception {
+    record(get(URL, "Accept", "text/html"), 200, "page", "Vary", "Origin, accept");
+    record(get(URL + "/any", "Accept", "text/html"), 200, "file", "Vary", "Accept-Encoding");
+
+    assertThat(respond(get(URL, "Accept", "text/html")).cause()).isNull();
+    assertThat(respond(get(URL + "/any", "Accept", "*/*")).cause()).isNull();
+    assertThat(respond(get(URL, "Accept", "application/json")).reason()).contains("another Accept");
   }
 }

@@ -40,16 +40,21 @@ record Account(ProxySettings.Auth auth) {
   /** RFC 7617: the name, a colon and the password. */
   Login basic(byte[] pair) {
     int colon = new String(pair, ISO_8859_1).indexOf(':');
-    if (colon >= 0) {
-      byte[] sent = Arrays.copyOfRange(pair, colon + 1, pair.length);
-      Login login =
-          check(Arrays.copyOf(pair, colon), password -> MessageDigest.isEqual(sent, password));
-      if (login != Login.WRONG) {
-        return login;
-      }
-    }
+    return colon < 0
+        ? encodedOrWrong(new String(pair, UTF_8))
+        : plain(Arrays.copyOf(pair, colon), Arrays.copyOfRange(pair, colon + 1, pair.length));
+  }
+
+  Login plain(byte[] name, byte[] sent) {
+    Login login = check(name, password -> MessageDigest.isEqual(sent, password));
+    return login != Login.WRONG
+        ? login
+        : encodedOrWrong(new String(name, UTF_8) + ":" + new String(sent, UTF_8));
+  }
+
+  private Login encodedOrWrong(String pair) {
     // Clients encode different sets of characters.
-    return Urls.decode(new String(pair, UTF_8)).equals(auth.user() + ":" + auth.password())
+    return Urls.decode(pair).equals(auth.user() + ":" + auth.password())
         ? Login.PERCENT_ENCODED
         : Login.WRONG;
   }

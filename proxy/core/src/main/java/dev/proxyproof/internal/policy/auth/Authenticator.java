@@ -50,6 +50,11 @@ public final class Authenticator {
     this.history = history;
   }
 
+  /** Checks a name and a password that came apart and in the clear, as in SOCKS5. */
+  public static Login checkPassword(ProxySettings.Auth auth, byte[] name, byte[] password) {
+    return new Account(auth).plain(name, password);
+  }
+
   public ProxySettings.Auth settings() {
     return account.auth();
   }

@@ -1,7 +1,6 @@
 package dev.proxyproof.internal.engine.connection;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.engine.transport.DiscardHandler;
@@ -11,9 +10,9 @@ import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
-import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.Rejection;
+import dev.proxyproof.internal.policy.auth.Authenticator;
 import dev.proxyproof.internal.policy.auth.Login;
 import dev.proxyproof.journal.Outcome;
 import io.netty.buffer.Unpooled;
@@ -41,7 +40,6 @@ import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthRequestDecoder;
 import io.netty.handler.codec.socksx.v5.Socks5PasswordAuthStatus;
 import io.netty.handler.codec.socksx.v5.Socks5ServerEncoder;
 import io.netty.util.ReferenceCountUtil;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -139,12 +137,11 @@ final class SocksHandshake extends QueueingHandler {
   }
 
   private void logIn(Socks5PasswordAuthRequest sent, ProxySettings.Auth wanted) {
-    // Netty gives one character for each byte. The RFC names no character set.
-    List<String> asLatin = List.of(sent.username(), sent.password());
-    List<String> asUtf8 =
-        asLatin.stream().map(text -> new String(text.getBytes(ISO_8859_1), UTF_8)).toList();
-    List<String> right = List.of(wanted.user(), wanted.password());
-    if (right.equals(asUtf8) || right.equals(asLatin)) {
+    // Netty gives one character for each byte.
+    Login login =
+        Authenticator.checkPassword(
+            wanted, sent.username().getBytes(ISO_8859_1), sent.password().getBytes(ISO_8859_1));
+    if (login == Login.OK) {
       connection.loggedIn(wanted.user());
       channel.writeAndFlush(
           new DefaultSocks5PasswordAuthResponse(Socks5PasswordAuthStatus.SUCCESS));
@@ -153,10 +150,7 @@ final class SocksHandshake extends QueueingHandler {
       // A JVM that has no credentials sends its system user's name, and no password.
       refuseLogin(Login.ABSENT);
     } else {
-      refuseLogin(
-          right.equals(asUtf8.stream().map(Urls::decode).toList())
-              ? Login.PERCENT_ENCODED
-              : Login.WRONG);
+      refuseLogin(login);
     }
   }
 
