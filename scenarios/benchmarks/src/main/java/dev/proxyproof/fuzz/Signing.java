@@ -2,10 +2,10 @@ package dev.proxyproof.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;

@@ -133,7 +133,8 @@ public final class ProxyproofContainer extends GenericContainer<ProxyproofContai
 
   /**
    * Fails the test at its end unless the scenario's verdict passes, as {@code @ProxyLab} does. The
-   * end is when {@code @Container} is done with the lab, or else when the lab is closed.
+   * end is when {@code @Container} is done with the lab, or else when the lab is closed. A lab that
+   * is never stopped is never judged.
    *
    * @return this
    */

@@ -150,7 +150,8 @@ class RecordAndReplayTest {
           miss:
             run: {command: [curl, -sI, -o, /dev/null, "https://downloads.example.com/tool-1.1.sh"]}
             reproduces: [replay-miss]
-        """.replace("LOGINS", logins()));
+        """
+            .replace("LOGINS", logins()));
     Run replayed = BootstrapExample.run(dir, "replay.yaml");
     assertThat(replayed.exit()).as(replayed.out() + replayed.err()).isZero();
     assertThat(replayed.out())

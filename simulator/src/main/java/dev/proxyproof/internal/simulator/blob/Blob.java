@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.blob;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Body;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.blob;
 
 import dev.proxyproof.internal.base.BadInput;
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.base.Digests;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.blob;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.PrivateFiles;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

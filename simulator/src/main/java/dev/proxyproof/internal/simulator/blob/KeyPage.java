@@ -2,7 +2,7 @@ package dev.proxyproof.internal.simulator.blob;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.base.Digests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -3,11 +3,11 @@ package dev.proxyproof.internal.simulator.blob;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.RecordFiles;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

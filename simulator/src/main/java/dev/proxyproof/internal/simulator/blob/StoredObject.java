@@ -1,6 +1,6 @@
 package dev.proxyproof.internal.simulator.blob;
 
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.base.Digests;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

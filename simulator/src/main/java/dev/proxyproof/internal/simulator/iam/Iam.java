@@ -2,9 +2,9 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.shared.TokenKey;

@@ -2,8 +2,8 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.net.AwsPartition;
-import dev.proxyproof.internal.simulator.shared.Digests;
 
 /** Who holds a key, as {@code GetCallerIdentity} tells it. */
 public record Principal(String accountId, String arn, String userId) {

@@ -3,7 +3,7 @@ package dev.proxyproof.internal.simulator.iam;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 
 /** Makes the version 4 signatures of one request: its own, and those of its chunks. */

@@ -3,11 +3,11 @@ package dev.proxyproof.internal.simulator.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.Shorthand;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Endpoint;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.registry;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -2,10 +2,10 @@ package dev.proxyproof.internal.simulator.replay;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.UpstreamTap;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

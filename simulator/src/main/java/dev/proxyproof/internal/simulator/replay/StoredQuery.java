@@ -2,10 +2,10 @@ package dev.proxyproof.internal.simulator.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.Secrets;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.simulator.iam.SignatureChain;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.io.BufferedInputStream;
 import java.io.IOException;

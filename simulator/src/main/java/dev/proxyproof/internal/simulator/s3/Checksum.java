@@ -1,9 +1,9 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.nio.ByteBuffer;

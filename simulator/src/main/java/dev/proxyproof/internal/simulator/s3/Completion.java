@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.blob.Bucket;
@@ -7,7 +8,6 @@ import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.blob.MultipartUpload;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;

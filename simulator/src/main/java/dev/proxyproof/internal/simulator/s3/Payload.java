@@ -1,10 +1,10 @@
 package dev.proxyproof.internal.simulator.s3;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.IncomingObject;
 import dev.proxyproof.internal.simulator.iam.SigV4;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,8 +2,8 @@ package dev.proxyproof.internal.simulator.s3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Response;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import dev.proxyproof.internal.simulator.shared.XmlInput;

@@ -3,6 +3,7 @@ package dev.proxyproof.internal.simulator.shared;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.binding.RecordFiles;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.simulator.sts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.net.AwsPartition;
@@ -10,7 +11,6 @@ import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.simulator.iam.Iam;
 import dev.proxyproof.internal.simulator.iam.Principal;
 import dev.proxyproof.internal.simulator.iam.SigV4;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.NamedService;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;

@@ -129,7 +129,7 @@ final class GitRepository {
         throw new IOException(
             "git upload-pack exited with "
                 + git.exitValue()
-                + "; check the repository with git fsck");
+                + "; it refused the request, or the repository is damaged");
       }
     } finally {
       git.descendants().forEach(ProcessHandle::destroy);

@@ -3,6 +3,7 @@ package dev.proxyproof.internal.simulator.iam;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.binding.Binder;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
@@ -11,7 +12,6 @@ import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.simulator.s3.S3Service;
 import dev.proxyproof.internal.simulator.s3.S3Settings;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.sts.StsService;
 import dev.proxyproof.internal.tls.Authority;

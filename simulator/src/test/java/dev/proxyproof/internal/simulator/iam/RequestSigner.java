@@ -2,10 +2,10 @@ package dev.proxyproof.internal.simulator.iam;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

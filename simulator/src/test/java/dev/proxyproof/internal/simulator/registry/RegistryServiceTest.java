@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.binding.Binder;
 import dev.proxyproof.internal.binding.Key;
@@ -16,7 +17,6 @@ import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.Service;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Urls;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.net.URL;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.binding.RecordFiles;
 import dev.proxyproof.internal.http.Request;
@@ -11,7 +12,6 @@ import dev.proxyproof.internal.net.Urls;
 import dev.proxyproof.internal.simulator.iam.AwsTestBase;
 import dev.proxyproof.internal.simulator.iam.Credentials;
 import dev.proxyproof.internal.simulator.iam.RequestSigner;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.TokenKey;
 import java.time.Duration;
 import java.util.Base64;

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.policy.auth;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.policy.AuthScheme;
 import dev.proxyproof.internal.policy.ProxySettings;
 import dev.proxyproof.internal.policy.Rejection;
@@ -174,9 +175,9 @@ public final class Authenticator {
 
   private static List<String> algorithms(AuthScheme scheme) {
     return switch (scheme) {
-      case DIGEST -> List.of(Hashes.SHA_256, Hashes.MD5);
-      case DIGEST_SHA256 -> List.of(Hashes.SHA_256);
-      case DIGEST_MD5 -> List.of(Hashes.MD5);
+      case DIGEST -> List.of(Digests.SHA_256, Digests.MD5);
+      case DIGEST_SHA256 -> List.of(Digests.SHA_256);
+      case DIGEST_MD5 -> List.of(Digests.MD5);
       case BASIC, NTLM, NEGOTIATE -> List.of();
     };
   }

@@ -1,9 +1,10 @@
 package dev.proxyproof.internal.policy.auth;
 
-import static dev.proxyproof.internal.policy.auth.Hashes.MD5;
-import static dev.proxyproof.internal.policy.auth.Hashes.SHA_256;
+import static dev.proxyproof.internal.base.Digests.MD5;
+import static dev.proxyproof.internal.base.Digests.SHA_256;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.proxyproof.internal.base.Digests;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
@@ -85,7 +86,8 @@ final class DigestResponse {
 
   private String hash(String... parts) {
     byte[] text = String.join(":", parts).getBytes(ISO_8859_1);
-    return HexFormat.of().formatHex(Hashes.of(algorithm().startsWith(MD5) ? MD5 : SHA_256, text));
+    return HexFormat.of()
+        .formatHex(Digests.hash(algorithm().startsWith(MD5) ? MD5 : SHA_256, text));
   }
 
   private String get(String name) {

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.policy.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.policy.ProxySettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,7 +93,7 @@ final class KerberosRealm {
   /** Checks an AP-REQ that was sent to the proxy. */
   void logIn(byte[] request, LoginHistory history) throws LoginRefused {
     Der authenticator = verify(request, "HTTP", USAGE_AUTHENTICATOR).authenticator();
-    byte[] hash = Hashes.of(Hashes.SHA_256, authenticator.encoded());
+    byte[] hash = Digests.hash(Digests.SHA_256, authenticator.encoded());
     if (!history.isFirstUse(HexFormat.of().formatHex(hash))) {
       throw new LoginRefused(Login.BAD_TICKET, "the same token was sent before");
     }
@@ -134,6 +135,7 @@ final class KerberosRealm {
   private KerberosKey key(String service) {
     String seed =
         String.join("\0", service, name(), account.auth().user(), account.auth().password());
-    return new KerberosKey(KerberosKey.AES_256, Hashes.of(Hashes.SHA_256, seed.getBytes(UTF_8)));
+    return new KerberosKey(
+        KerberosKey.AES_256, Digests.hash(Digests.SHA_256, seed.getBytes(UTF_8)));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.binding.Binder;
 import dev.proxyproof.internal.policy.ProxySettings;
 import java.io.ByteArrayOutputStream;
@@ -54,7 +55,8 @@ final class Handshakes {
   }
 
   private static String hex(String algorithm, String... parts) {
-    return HexFormat.of().formatHex(Hashes.of(algorithm, String.join(":", parts).getBytes(UTF_8)));
+    return HexFormat.of()
+        .formatHex(Digests.hash(algorithm, String.join(":", parts).getBytes(UTF_8)));
   }
 
   static byte[] ntlm(byte[] challengeMessage, String domain, String user, String password)

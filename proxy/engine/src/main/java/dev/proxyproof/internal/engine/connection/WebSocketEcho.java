@@ -2,6 +2,7 @@ package dev.proxyproof.internal.engine.connection;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.engine.transport.QueueingHandler;
 import dev.proxyproof.internal.policy.Rejection;
 import dev.proxyproof.journal.Outcome;
@@ -16,8 +17,6 @@ import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameEncoder;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 
 /** A simulated WebSocket endpoint, which sends each message back. */
@@ -56,11 +55,7 @@ final class WebSocketEcho extends QueueingHandler {
   }
 
   private static byte[] sha1(String text) {
-    try {
-      return MessageDigest.getInstance("SHA-1").digest(text.getBytes(US_ASCII));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Digests.hash("SHA-1", text.getBytes(US_ASCII));
   }
 
   @Override

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BundledFiles;
 import dev.proxyproof.internal.base.CannotRun;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.LazyFolder;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.proxyproof.internal.openshift.ignition;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.TextFiles;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;

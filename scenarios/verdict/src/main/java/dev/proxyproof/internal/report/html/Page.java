@@ -3,7 +3,7 @@ package dev.proxyproof.internal.report.html;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BundledFiles;
-import dev.proxyproof.internal.simulator.shared.Digests;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.verdict.Finding;
 import java.util.Base64;
 import java.util.List;

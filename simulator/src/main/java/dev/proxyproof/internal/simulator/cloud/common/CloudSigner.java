@@ -3,10 +3,10 @@ package dev.proxyproof.internal.simulator.cloud.common;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.PrivateFiles;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.SimulatorContext;
 import dev.proxyproof.internal.simulator.shared.TokenKey;
 import java.io.IOException;

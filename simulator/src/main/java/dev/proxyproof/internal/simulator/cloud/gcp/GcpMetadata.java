@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.cloud.gcp;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.http.ResponseException;
@@ -9,7 +10,6 @@ import dev.proxyproof.internal.simulator.cloud.common.EventSchedule;
 import dev.proxyproof.internal.simulator.cloud.common.Instance;
 import dev.proxyproof.internal.simulator.cloud.common.MetadataService;
 import dev.proxyproof.internal.simulator.cloud.common.Tree;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

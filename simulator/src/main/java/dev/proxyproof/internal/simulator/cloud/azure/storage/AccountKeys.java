@@ -1,10 +1,10 @@
 package dev.proxyproof.internal.simulator.cloud.azure.storage;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.cloud.common.CloudContext;
 import dev.proxyproof.internal.simulator.cloud.common.StorageAccount;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Times;
 import dev.proxyproof.internal.simulator.shared.TokenKey;

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.cloud.azure.storage;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.HttpDate;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
@@ -9,7 +10,6 @@ import dev.proxyproof.internal.simulator.blob.BucketStore;
 import dev.proxyproof.internal.simulator.blob.KeyPage;
 import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.Xml;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.simulator.cloud.azure.storage;
 
+import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.http.Response;
 import dev.proxyproof.internal.simulator.blob.Blob;
@@ -11,7 +12,6 @@ import dev.proxyproof.internal.simulator.blob.MultipartUpload;
 import dev.proxyproof.internal.simulator.blob.ObjectHeaders;
 import dev.proxyproof.internal.simulator.blob.StoredObject;
 import dev.proxyproof.internal.simulator.cloud.common.StorageAccount;
-import dev.proxyproof.internal.simulator.shared.Digests;
 import dev.proxyproof.internal.simulator.shared.ServiceError;
 import dev.proxyproof.internal.simulator.shared.XmlInput;
 import java.io.IOException;

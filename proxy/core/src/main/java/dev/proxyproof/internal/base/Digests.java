@@ -1,4 +1,4 @@
-package dev.proxyproof.internal.simulator.shared;
+package dev.proxyproof.internal.base;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,7 +11,14 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Hashes that every JDK has. */
 public final class Digests {
+  public static final String MD5 = "MD5";
+  public static final String SHA_256 = "SHA-256";
+
   private Digests() {}
+
+  public static byte[] hash(String algorithm, byte[] bytes) {
+    return named(algorithm).digest(bytes);
+  }
 
   public static MessageDigest named(String algorithm) {
     try {
@@ -30,7 +37,7 @@ public final class Digests {
   }
 
   public static String sha256Hex(byte[] bytes) {
-    return hex(named("SHA-256").digest(bytes));
+    return hex(hash(SHA_256, bytes));
   }
 
   public static byte[] hmacSha256(byte[] key, String text) {
