@@ -6,6 +6,7 @@ import dev.proxyproof.internal.simulator.cloud.aws.AwsMetadata;
 import dev.proxyproof.internal.simulator.cloud.aws.EcsAgent;
 import dev.proxyproof.internal.simulator.cloud.aws.PodIdentityAgent;
 import dev.proxyproof.internal.simulator.cloud.azure.AzureMetadata;
+import dev.proxyproof.internal.simulator.cloud.azure.HostPlugin;
 import dev.proxyproof.internal.simulator.cloud.azure.WireServer;
 import dev.proxyproof.internal.simulator.cloud.azure.storage.AzureBlobService;
 import dev.proxyproof.internal.simulator.cloud.common.AwsSettings;
@@ -71,7 +72,11 @@ public final class Clouds {
               new EcsAgent(cloud, iam),
               new PodIdentityAgent(cloud, iam));
       case AZURE ->
-          List.of(new AzureMetadata(cloud), new WireServer(cloud), new PublishedKeys(cloud));
+          List.of(
+              new AzureMetadata(cloud),
+              new WireServer(cloud),
+              new HostPlugin(cloud),
+              new PublishedKeys(cloud));
       case GCP -> List.of(new GcpMetadata(cloud), new PublishedKeys(cloud));
       case OPENSTACK -> List.of(new OpenStackMetadata(cloud));
       case NONE -> List.of();

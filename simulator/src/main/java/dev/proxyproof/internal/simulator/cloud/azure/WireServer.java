@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class WireServer extends MetadataService {
   private static final List<String> VERSIONS = List.of("2015-04-05", "2012-11-30");
   private static final String INCARNATION = "1";
+  private static final String SHARED = "sharedConfig";
+  private static final String HOSTING = "hostingEnvironmentConfig";
   private static final int REPORT_LIMIT = 64 << 10;
 
   public WireServer(CloudContext cloud) {
@@ -34,23 +36,33 @@ public final class WireServer extends MetadataService {
     if (path.isEmpty() && comp.equals("versions") && request.isRead()) {
       return xml(versions());
     }
+    boolean posted = request.method().equals("POST");
+    if (posted && path.equals(List.of("HealthService"))) {
+      return Response.of(200);
+    }
     if (!VERSIONS.contains(request.header("x-ms-version", ""))) {
       return error(400, "InvalidRequest", "x-ms-version must be one of " + VERSIONS);
     }
     boolean machine = path.equals(List.of("machine"));
-    if (machine && comp.equals("health") && request.method().equals("POST")) {
+    if (machine && comp.equals("health") && posted) {
       return health(HealthReport.read(request.readBody(REPORT_LIMIT)), instance);
+    }
+    if (machine && comp.matches("roleProperties|telemetrydata") && posted) {
+      return Response.of(comp.equals("roleProperties") ? 202 : 200);
     }
     if (machine && comp.equals("goalstate") && request.isRead()) {
       return xml(goalState(instance));
     }
+    String type = request.parameter("type", "");
     if (path.equals(configPath(instance))
-        && "sharedConfig".equals(request.parameter("type"))
+        && List.of(SHARED, HOSTING).contains(type)
         && request.isRead()) {
-      return sharedConfig(instance);
+      return type.equals(SHARED) ? sharedConfig(instance) : xml(hostingEnvironment(instance));
     }
     return error(
-        404, "ResourceNotFound", "only versions, goal state, shared config and health are served");
+        404,
+        "ResourceNotFound",
+        "only versions, the goal state with its configs, and the agent's reports are served");
   }
 
   private static Xml versions() {
@@ -61,19 +73,32 @@ public final class WireServer extends MetadataService {
         .add(supported);
   }
 
+  private static String configUrl(Instance instance, String type) {
+    return "http://%s:80/%s?comp=config&type=%s&incarnation=%s"
+        .formatted(
+            AzureSettings.WIRE_SERVER, String.join("/", configPath(instance)), type, INCARNATION);
+  }
+
+  private static Xml hostingEnvironment(Instance instance) {
+    String name = "_" + instance.machine().name();
+    return new Xml("HostingEnvironmentConfig")
+        .attribute("version", "1.0.0.0")
+        .attribute("goalStateIncarnation", INCARNATION)
+        .add(new Xml("Deployment").attribute("name", instance.uuid("deployment").toString()))
+        .add(new Xml("Incarnation").attribute("number", INCARNATION).attribute("instance", name))
+        .add(new Xml("Role").attribute("name", name));
+  }
+
   private static Xml goalState(Instance instance) {
-    String config =
-        "http://"
-            + AzureSettings.WIRE_SERVER
-            + ":80/"
-            + String.join("/", configPath(instance))
-            + "?comp=config&type=sharedConfig&incarnation="
-            + INCARNATION;
     Xml role =
         new Xml("RoleInstance")
             .add("InstanceId", roleInstanceId(instance))
             .add("State", "Started")
-            .add(new Xml("Configuration").add("SharedConfig", config));
+            .add(
+                new Xml("Configuration")
+                    .add("HostingEnvironmentConfig", configUrl(instance, HOSTING))
+                    .add("SharedConfig", configUrl(instance, SHARED))
+                    .add("ConfigName", roleInstanceId(instance) + "." + INCARNATION + ".xml"));
     return new Xml("GoalState")
         .add("Version", "2012-11-30")
         .add("Incarnation", INCARNATION)

@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 
-/** A service on port 80 of a provider's own addresses, present while that provider is chosen. */
+/** A service on a provider's own addresses, present while that provider is chosen. */
 public abstract class MetadataService extends NamedService {
   protected final CloudContext cloud;
   private final CloudSettings.Provider provider;
@@ -29,14 +29,14 @@ public abstract class MetadataService extends NamedService {
 
   @Override
   public final boolean serves(Endpoint target) {
-    return target.port() == 80
+    return target.port() == port()
         && cloud.settings().provider() == provider
         && answersAs(target.host());
   }
 
   @Override
   public final Set<Integer> ports() {
-    return Set.of(80);
+    return Set.of(port());
   }
 
   @Override
@@ -55,6 +55,10 @@ public abstract class MetadataService extends NamedService {
       response = response.because("answered as the proxy's own machine, " + instance.id());
     }
     return response.with(headers.fields());
+  }
+
+  protected int port() {
+    return 80;
   }
 
   protected boolean answersAs(String host) {
