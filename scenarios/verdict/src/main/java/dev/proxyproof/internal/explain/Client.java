@@ -25,6 +25,8 @@ public record Client(
     @Key("A pattern for the whole name of programs that may use it, among other clients.")
         @Nullable String runtime,
     @Key("A pattern that is found in its user agent.") @Nullable String userAgent,
+    @Key("A pattern for the user agent that its library puts on a CONNECT.")
+        @Nullable String tunnelAgent,
     @Key("It applies only where that user agent was seen.") boolean needsUserAgent,
     @Key("How its stack frames start.") List<String> frames,
     @Key("A pattern for the only hosts that it dials.") @Nullable String hosts,

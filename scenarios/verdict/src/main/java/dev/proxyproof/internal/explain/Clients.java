@@ -104,7 +104,9 @@ public record Clients(
     Client run =
         first(possible, each -> !each.needsUserAgent() && matches(each.command(), command));
     // Beside the command, the lab's own JVM may dial too, so a user agent counts for more.
-    if (run != null && run.childless() && (agent == null || run.hosts() != null)) {
+    if (run != null
+        && run.childless()
+        && (agent == null || run.hosts() != null || found(run.tunnelAgent(), agent))) {
       return new Guess(run, true);
     }
     if (agent != null) {

@@ -2,29 +2,44 @@
 # whatever it is built on. A test holds each client with a `column` to that column of the
 # measured tables in docs/clients.md. Client.java describes the keys, and NoProxyForm.java the forms.
 clients:
-  - name: Ignition's S3 client
-    command: ignition
-    program: true
-    childless: true
-    systemRoots: true
-    userAgent: ^Ignition/
-    hosts: ^s3\.amazonaws\.com$|\.s3\.dualstack\.
+  # On a store's hosts, a blocked attempt does not show which of Ignition's clients made it.
+  - <<: &ignition
+      name: Ignition
+      command: ignition
+      program: true
+      childless: true
+      systemRoots: true
+      userAgent: ^Ignition/
+      tunnelAgent: ^Go-http-client/
+      list: ignition.proxy.noProxy
+      forms: [bare-subdomains, dot-subdomains, star-subdomains, all, all-in-list, cidr, port, default-port, bare-ipv6, padded]
+      direct: >-
+        Ignition ignores the proxy variables; set ignition.proxy.httpProxy and httpsProxy in the
+        config that names this URL, and keep the host out of its noProxy
+      trust: &authorities >-
+        add it to ignition.security.tls.certificateAuthorities (OpenShift's installer fills that from
+        additionalTrustBundle, but on OpenStack from the cacert of clouds.yaml)
+      ownRoots: *authorities
+    name: Ignition's S3 client
+    hosts: ^s3\.([a-z\d-]+\.)?amazonaws\.com(\.cn)?$|(^|\.)s3(-accesspoint)?\.dualstack\.
     direct: >-
       before version 2.23, Ignition fetches an s3:// URL with a client that ignores ignition.proxy;
-      give the object's https URL, presigned if it is private, and set ignition.proxy
-  - name: Ignition
-    command: ignition
-    program: true
-    childless: true
-    systemRoots: true
-    userAgent: ^Ignition/
-    list: ignition.proxy.noProxy
-    forms: [bare-subdomains, dot-subdomains, star-subdomains, all, all-in-list, cidr, port, default-port, bare-ipv6, padded]
+      use a later version, or give the object's https URL, presigned if it is private. Either takes
+      the proxy from the config that names it
+  - <<: *ignition
+    name: Ignition on Cloud Storage
+    hosts: ^storage\.googleapis\.com$
     direct: >-
-      Ignition ignores the proxy variables; set ignition.proxy.httpProxy and httpsProxy in the
-      config that names this URL, and keep the host out of its noProxy
-    trust: add it to ignition.security.tls.certificateAuthorities
-    ownRoots: add it to ignition.security.tls.certificateAuthorities
+      Ignition fetches a gs:// URL with a client that ignores ignition.proxy; give the object's
+      https URL, signed if it is private. That takes the proxy from the config that names it
+  - <<: *ignition
+    name: Ignition on Azure Blob
+    hosts: \.blob\.core\.windows\.net$
+    direct: >-
+      from version 2.21, Ignition on Azure first tries /container/file with a client that ignores
+      ignition.proxy; store the blob as /container/folder/file, with a SAS if it is private. That
+      takes the proxy from the config that names it
+  - *ignition
 
   - name: curl
     column: curl

@@ -78,6 +78,22 @@ class RemediesTest {
   }
 
   @Test
+  void ignitionsStorageClientsAreNotToldToSetAProxyThatTheyIgnore() {
+    Map.of(
+            "s3.eu-west-1.amazonaws.com", "s3:// URL",
+            "s3.cn-north-1.amazonaws.com.cn", "s3:// URL",
+            "s3.dualstack.eu-west-1.amazonaws.com", "s3:// URL",
+            "a-1.s3-accesspoint.dualstack.eu-west-1.amazonaws.com", "s3:// URL",
+            "storage.googleapis.com", "gs:// URL",
+            "a.blob.core.windows.net", "/container/folder/file")
+        .forEach(
+            (host, cause) ->
+                assertThat(bypass(running("ignition", "").open(blocked(host))))
+                    .contains(cause)
+                    .doesNotContain("set ignition.proxy"));
+  }
+
+  @Test
   void nodeIsNotToldToDoWhatItHasDone() {
     Script run =
         started(
