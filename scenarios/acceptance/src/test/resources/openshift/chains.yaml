@@ -27,6 +27,10 @@ web:
     /has-proxy: {ign: {ignition: {proxy: &proxy {httpProxy: "${proxy.url}", httpsProxy: "${proxy.url}"}}}}
     /exempts-b: {ign: {ignition: {proxy: {noProxy: [b.test]}}}}
     /file-from-c: {ign: {storage: {files: [{path: /f, contents: {source: "https://c.test/leaf"}}]}}}
+    /link: {ign: {storage: {links: [{path: /d, target: /e}]}}}
+    /inline-file: {ign: {storage: {files: [{path: /f, contents: {source: "data:,x"}}]}}}
+    /empty-file: {ign: {storage: {files: [{path: /f, contents: {source: ""}}]}}}
+    /without-header: {ign: {storage: {files: [{path: /f, contents: {source: "http://c.test/leaf", httpHeaders: [{name: a}]}}]}}}
   b.test: &other {/leaf: *leaf}
   c.test: *other
   storage.googleapis.com: {/open/leaf: *leaf}
@@ -102,6 +106,20 @@ cases:
         ign:
           ignition: {proxy: {<<: *proxy, noProxy: [b.test]}, config: {merge: [{source: "http://a.test/file-from-c"}]}}
           storage: {files: [{path: /f, contents: {source: "http://a.test/overridden"}, append: [{source: "http://b.test/leaf"}]}]}
+  file below a link once merged fails:
+    cloud: {userData: {ign: {ignition: {config: {merge: [{source: "http://a.test/link"}]}}, storage: {files: [{path: /d/f}]}}}}
+  headers on inline content once merged fails:
+    cloud:
+      userData:
+        ign:
+          ignition: {config: {merge: [{source: "http://a.test/inline-file"}]}}
+          storage: &headed {files: [{path: /f, contents: {source: "http://b.test/leaf", httpHeaders: [{name: a, value: b}]}}]}
+  child removes a header: {cloud: {userData: {ign: {ignition: &unheaded {config: {merge: [{source: "http://a.test/without-header"}]}}, storage: *headed}}}}
+  child has no header to remove fails: {cloud: {userData: {ign: {ignition: *unheaded}}}}
+  header without a value fails: {cloud: {userData: {ign: {ignition: {config: {replace: {source: "http://a.test/leaf", httpHeaders: [{name: a}]}}}}}}}
+  empty replacement ends the chain: {cloud: {userData: {ign: {ignition: {config: {replace: {source: ""}, merge: [{source: "http://a.test/leaf"}]}}}}}}
+  child empties a file:
+    cloud: {userData: {ign: {ignition: {config: {merge: [{source: "http://a.test/empty-file"}]}}, storage: {files: [{path: /f, contents: {source: "http://b.test/leaf"}}]}}}}
   missing file fails: {cloud: {userData: {ign: {storage: {files: [{path: /f, contents: {source: "http://a.test/missing"}}]}}}}}
   pointer config: {run: {trust: none}, machineConfig: {pointer: master}}
   worker waits fails:

@@ -44,7 +44,7 @@ final class Catalog {
     Path file = SourceLocation.path(fileOrName);
     boolean couldBeName = fileOrName.matches("[\\w-]+");
     if (!couldBeName || (Files.exists(file) && !Files.isDirectory(file))) {
-      return new ScenarioFile(change.apply(Documents.read(file)));
+      return ScenarioFile.read(file, change);
     }
     // A folder does not win: `--out NAME` would hide the entry from the next run.
     if (!names().contains(fileOrName)) {

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.TextFiles;
+import dev.proxyproof.internal.check.FileKind;
 import dev.proxyproof.internal.check.Problem;
 import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.document.Documents;
@@ -24,9 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code check} makes of one file. */
@@ -61,64 +60,23 @@ final class FileCheck {
 
   private void run(byte[] bytes, @Nullable IgnitionRelease release) throws InterruptedException {
     String text = TextFiles.decode(bytes, place.source());
-    Node document = document(text);
-    if (document == null || document.get("ignition") != null) {
-      ignition(FetchPlan.of(bytes, place, release, problems));
-    } else if (!(document instanceof Node.Mapping)) {
-      throw new BadInput(
-          place,
-          (document.isNull() ? "it is empty" : "it has no keys")
-              + "; give an install config, an Ignition config or a scenario");
-    } else if (document.get("variant") != null) {
-      throw new BadInput(
-          place, "this is a Butane config; check the Ignition config that butane makes of it");
-    } else if (document.get("kind") instanceof Node.Scalar named
-        && !named.text().equals("InstallConfig")) {
-      throw new BadInput(
-          named.place(),
-          "this is a Kubernetes manifest; give an install config, an Ignition config or a scenario");
-    } else if (isInstallConfig(document)) {
-      kind = "install config";
-      install(InstallConfig.read(text, place, problems));
-    } else {
-      scenario(document);
-    }
-  }
-
-  /** Null for what is plainly an Ignition config, whose own reader has the better errors. */
-  private @Nullable Node document(String text) {
-    if (Pattern.compile("\\s*\\{\\s*\"ignition\"").matcher(text).lookingAt()) {
-      return null;
-    }
-    try {
-      return Documents.parse(text, place);
-    } catch (BadInput e) {
-      if (Pattern.compile("\"ignition\"\\s*:\\s*\\{").matcher(text).find()) {
-        return null;
+    FileKind found = FileKind.of(text, place);
+    switch (found) {
+      case IGNITION -> ignition(FetchPlan.of(bytes, place, release, problems));
+      case INSTALL_CONFIG -> {
+        kind = "install config";
+        install(InstallConfig.read(text, place, problems));
       }
-      throw e;
+      case SCENARIO -> scenario(Documents.parse(text, place));
+      case OTHER -> {
+        Node document = Documents.parse(text, place);
+        if (!ScenarioFile.resembles(document)) {
+          throw found.refusal(place);
+        }
+        scenario(document);
+      }
+      default -> throw found.refusal(place);
     }
-  }
-
-  private static boolean isInstallConfig(Node document) {
-    Node proxy = document.get("proxy");
-    boolean installers =
-        Stream.of(
-                "apiVersion",
-                "baseDomain",
-                "metadata",
-                "platform",
-                "pullSecret",
-                "sshKey",
-                "additionalTrustBundle")
-            .anyMatch(key -> document.get(key) != null);
-    boolean proxyUrls =
-        proxy != null && (proxy.get("httpProxy") != null || proxy.get("httpsProxy") != null);
-    // A scenario with one stray key is still a scenario, and must fail as one.
-    boolean ours =
-        Stream.of("run", "expect", "cases", "cloud", "network", "web", "s3", "installConfig")
-            .anyMatch(key -> document.get(key) != null);
-    return (installers || proxyUrls) && (!ours || document.get("baseDomain") != null);
   }
 
   private void install(@Nullable InstallConfig config) {

@@ -133,7 +133,7 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
             List<Network> chosen = chosen(networks);
             Matrix matrix =
                 new Matrix(
-                    definition(runner),
+                    runner.forWorkload(definition(runner)),
                     scenario != null ? scenario : new File(command.get(0)).getName(),
                     networks,
                     chosen,

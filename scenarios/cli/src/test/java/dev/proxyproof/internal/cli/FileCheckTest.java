@@ -61,10 +61,19 @@ class FileCheckTest {
       delimiter = '|',
       textBlock =
           """
-          ''                                          | it is empty
-          just words                                  | it has no keys
+          ''                                          | an empty file
+          just words                                  | without keys
           variant: fcos                               | Butane
-          kind: MachineConfig                         | Kubernetes manifest
+          {variant: fcos, ignition: {proxy: {}}}      | a Butane config
+          kind: MachineConfig                         | under its spec.config
+          kind: Pod                                   | Kubernetes manifest
+          {kind: AgentConfig, metadata: {name: a}}    | install-config.yaml beside it
+          runcmd: [ls]                                | cloud-init
+          {packages: {a: b}, metadata: {made: today}} | no known kind
+          {apiVersion: v2, name: chart}               | no known kind
+          {"ignition": {"version": "2.2.0"}}          | this is spec 2
+          {"ignitionVersion": 1}                      | spec 1
+          {installConfig: {text: "metadata: {a: b}"}} | not an install config
           netwrok: {direct: open}                     | did you mean 'network'
           {run: {command: [a]}, platform: aws}        | unknown key 'platform'
           {cases: {a: {}, b: {run: {timeuot: 1}}}}    | did you mean 'timeout'
@@ -102,6 +111,43 @@ class FileCheckTest {
     assertThat(text(IGNITION.replace("http://ci:hunter2@p:3128", "${proxy.url}")))
         .contains("placeholder", "FAILED")
         .doesNotContain("would fetch");
+  }
+
+  @Test
+  void namesAKindThatTheParserWouldHide() throws Exception {
+    assertThat(text("#cloud-config\npackages: [curl]\n"))
+        .contains("cloud-init's user data", "run.vm", "FAILED");
+    assertThat(text("kind: MachineConfig\n---\nkind: MachineConfig\n")).contains("a MachineConfig");
+    assertThat(text("cloud:\n  userData: '{\"ignition\": {}}'\nrun: [\n")).doesNotContain("JSON");
+  }
+
+  @Test
+  void namesAnUnfilledPlaceholderWithItsLine() throws Exception {
+    String url = "http://proxy.corp.test:3128";
+    for (String placeholder : List.of("{{ proxy_url }}", "{{ .Proxy }}")) {
+      assertThat(text(INSTALL.replace(url, placeholder)))
+          .contains("file:8: error: this line has a template's placeholder");
+    }
+    for (String placeholder : List.of("'{{ proxy_url }}'", "${PROXY}", "<%= proxy %>")) {
+      assertThat(text(INSTALL.replace(url, placeholder)))
+          .contains("file:8: warning: this line has a template's placeholder", "file:8: error");
+    }
+    assertThat(text(INSTALL.replace("proxy:\n", "{% if proxy %}\nproxy:\n")))
+        .contains("file:7: error: this line has a template's placeholder");
+    assertThat(text("{\"ignition\": {\"version\": ${VERSION}}}")).contains("placeholder");
+    assertThat(text("# {{ a note }}\n" + INSTALL)).doesNotContain("placeholder");
+    assertThat(text("run: {env: {A: ${proxy.url}}}")).doesNotContain("render");
+  }
+
+  @Test
+  void aFileOfAnotherKindIsNotRunAsAScenario() throws Exception {
+    Path install = Files.writeString(dir.resolve("a.yaml"), INSTALL);
+    Path userData = Files.writeString(dir.resolve("b.yaml"), "#cloud-config\npackages: [curl]");
+
+    assertThatThrownBy(() -> Catalog.open(install.toString()))
+        .hasMessageContainingAll("an install config, not a scenario", "installConfig: FILE");
+    assertThatThrownBy(() -> Catalog.open(userData.toString()))
+        .hasMessageContaining("cloud-init's user data, not a scenario");
   }
 
   @Test

@@ -102,12 +102,23 @@ public final class ScenarioRunner implements AutoCloseable {
     return !command.isEmpty() || (run.ignition() == null && run.image() == null);
   }
 
+  /** The scenario as its workload meets it: Ignition, built in or real, runs in an initramfs. */
+  public Definition forWorkload(Definition definition) {
+    RunSettings run = definition.scenario().run();
+    List<String> words = command.isEmpty() ? run.command() : command;
+    boolean ignition = !words.isEmpty() && words.get(0).matches("(.*/)?ignition");
+    return ignition || !readsVariables(definition.scenario())
+        ? definition.inInitramfs()
+        : definition;
+  }
+
   /** Fills an empty journal from its start entry to its end, and judges it. */
   public Finished run(Definition definition, Journal journal) {
     return run(definition, journal, null);
   }
 
-  public Finished run(Definition definition, Journal journal, @Nullable Unattended unattended) {
+  public Finished run(Definition given, Journal journal, @Nullable Unattended unattended) {
+    Definition definition = forWorkload(given);
     Scenario scenario = definition.scenario();
     RunWatcher watcher =
         new RunWatcher(

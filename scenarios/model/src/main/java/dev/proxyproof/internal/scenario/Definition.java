@@ -37,6 +37,19 @@ public record Definition(
     return casesLeftOut ? next.leavingCasesOut() : next;
   }
 
+  /**
+   * For a workload that stands for a machine's initramfs. An install config's proxy and trust
+   * bundle reach that through the stub alone; the scenario's own keys still win.
+   */
+  public Definition inInitramfs() {
+    if (scenario.installConfig() == null) {
+      return this;
+    }
+    Node bare =
+        Node.of(Map.of("run", Map.of("proxyEnv", false, "trust", "public")), source.place());
+    return with(bare.overlay(source));
+  }
+
   Definition leavingCasesOut() {
     return new Definition(caseName, source, scenario, true);
   }

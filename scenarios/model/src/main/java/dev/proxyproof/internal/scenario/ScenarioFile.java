@@ -1,13 +1,19 @@
 package dev.proxyproof.internal.scenario;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
+import dev.proxyproof.internal.base.TextFiles;
+import dev.proxyproof.internal.check.FileKind;
 import dev.proxyproof.internal.document.Documents;
 import dev.proxyproof.internal.document.Node;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A scenario document and its cases. Every case is checked when it is read. */
@@ -40,7 +46,36 @@ public final class ScenarioFile {
   }
 
   public static ScenarioFile read(Path file) {
-    return new ScenarioFile(Documents.read(file));
+    return read(file, UnaryOperator.identity());
+  }
+
+  /** The same, with a change to the document before it is checked. */
+  public static ScenarioFile read(Path file, UnaryOperator<Node> change) {
+    String text = TextFiles.read(file, file.toString());
+    SourceLocation place =
+        new SourceLocation(
+            file.toString(), Objects.requireNonNullElse(file.getParent(), Path.of("")), 1);
+    try {
+      return new ScenarioFile(change.apply(Documents.parse(text, place)));
+    } catch (BadInput e) {
+      FileKind kind = FileKind.of(text, place);
+      throw switch (kind) {
+        case SCENARIO, OTHER, EMPTY, NO_KEYS -> e;
+        // Proxy URLs alone may be a scenario's mistake.
+        case INSTALL_CONFIG ->
+            text.contains("baseDomain") ? kind.refusal(place, FileKind.SCENARIO) : e;
+        default -> kind.refusal(place, FileKind.SCENARIO);
+      };
+    }
+  }
+
+  /** Whether one of its keys is a scenario's, or all of them nearly are. */
+  public static boolean resembles(Node document) {
+    List<String> known = new ArrayList<>(List.of(CASES));
+    Stream.of(Scenario.class.getRecordComponents()).forEach(key -> known.add(key.getName()));
+    Set<String> keys = document.values().keySet();
+    return keys.stream().anyMatch(known::contains)
+        || keys.stream().allMatch(key -> Spelling.nearest(key, known).isPresent());
   }
 
   /** The file's own description, which a case may replace; empty when it has none. */

@@ -11,13 +11,19 @@ public final class Stubs {
   private Stubs() {}
 
   /**
-   * The bootstrap machine's stub, which is replaced by the real config.
+   * The bootstrap machine's stub, which points at the real config.
    *
+   * @param merges whether it merges that config, and so keeps its proxy and CAs, or is replaced
    * @param authorities the URLs of certificates to trust
    * @param proxy the {@code ignition.proxy} section; empty for none
    */
-  public static String bootstrap(String source, List<String> authorities, Node proxy) {
-    return config(Map.of("replace", Map.of("source", source)), authorities, proxy);
+  public static String bootstrap(
+      String source, boolean merges, List<String> authorities, Node proxy) {
+    Map<String, String> reference = Map.of("source", source);
+    return config(
+        merges ? Map.of("merge", List.of(reference)) : Map.of("replace", reference),
+        authorities,
+        proxy);
   }
 
   /** A node's pointer to its pool. It has no proxy, as the server is inside the cluster. */

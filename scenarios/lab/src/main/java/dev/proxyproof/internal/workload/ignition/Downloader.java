@@ -102,8 +102,7 @@ final class Downloader {
                     + release().newestSpec()
                     + ".0, */*;q=0.1");
     for (Map.Entry<String, @Nullable String> header : given.entrySet()) {
-      headers =
-          header.getValue() == null ? headers : headers.with(header.getKey(), header.getValue());
+      headers = headers.with(header.getKey(), Objects.requireNonNull(header.getValue()));
     }
     return headers;
   }

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.check.Problem;
 import dev.proxyproof.internal.check.Problems;
 import dev.proxyproof.internal.openshift.ignition.ConfigChain;
+import dev.proxyproof.internal.openshift.ignition.Conflicts;
 import dev.proxyproof.internal.openshift.ignition.FetchFailure;
 import dev.proxyproof.internal.openshift.ignition.GoUrl;
 import dev.proxyproof.internal.openshift.ignition.IgnitionConfig;
@@ -51,8 +52,13 @@ final class IgnitionProcess implements ConfigChain.Follower {
       log.accept("there is no config; set cloud.userData or run.ignition.config");
       return IgnitionConfig.EMPTY;
     }
-    return ConfigChain.resolve(
-        parse(first, local != null ? "the local config" : "the user data"), this);
+    IgnitionConfig merged =
+        ConfigChain.resolve(
+            parse(first, local != null ? "the local config" : "the user data"), this);
+    report(
+        Conflicts.onceMerged(merged, downloader.release()),
+        "merging configs resulted in an invalid config");
+    return merged;
   }
 
   void fetchFiles(IgnitionConfig config) throws IOException, FetchFailure, InterruptedException {
@@ -99,17 +105,22 @@ final class IgnitionProcess implements ConfigChain.Follower {
     Problems problems = new Problems();
     IgnitionConfig config =
         IgnitionReader.read(bytes, SourceLocation.named(name), downloader.release(), problems);
-    for (Problem problem : problems.all()) {
+    report(problems.all(), "config is not valid: " + name);
+    return config;
+  }
+
+  /** Logs them all, and fails if one is an error. */
+  private void report(List<Problem> problems, String failure) throws FetchFailure {
+    for (Problem problem : problems) {
       log.accept(
           (problem.fatal() ? "error: " : "warning: ")
               + problem.summary()
               + "; "
               + problem.remedy());
     }
-    if (!problems.errors().isEmpty()) {
-      throw new FetchFailure("config is not valid: " + name);
+    if (problems.stream().anyMatch(Problem::fatal)) {
+      throw new FetchFailure(failure);
     }
-    return config;
   }
 
   private InputStream open(IgnitionResource resource)
@@ -120,7 +131,7 @@ final class IgnitionProcess implements ConfigChain.Follower {
       case "gs" -> stores.google(url);
       case "tftp" -> downloader.tftp(url);
       default -> {
-        InputStream blob = stores.azure(url);
+        InputStream blob = stores.azure(resource);
         yield blob != null ? blob : downloader.http(resource);
       }
     };

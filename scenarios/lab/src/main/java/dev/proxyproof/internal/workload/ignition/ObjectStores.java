@@ -3,6 +3,7 @@ package dev.proxyproof.internal.workload.ignition;
 import dev.proxyproof.internal.http.Headers;
 import dev.proxyproof.internal.http.Request;
 import dev.proxyproof.internal.openshift.ignition.FetchFailure;
+import dev.proxyproof.internal.openshift.ignition.FetchRoutes;
 import dev.proxyproof.internal.openshift.ignition.GoUrl;
 import dev.proxyproof.internal.openshift.ignition.IgnitionResource;
 import dev.proxyproof.internal.openshift.ignition.S3Address;
@@ -17,6 +18,7 @@ import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,7 @@ record ObjectStores(Downloader downloader, MetadataClient metadata) {
 
   /** Finds the bucket's region, then reads the object in ranges. */
   InputStream s3(IgnitionResource resource) throws IOException, FetchFailure, InterruptedException {
-    if ("gzip".equals(resource.compression())) {
+    if (resource.isCompressedInS3()) {
       throw new FetchFailure("compression is not supported with that scheme");
     }
     S3Address address = S3Address.of(resource.url());
@@ -42,29 +44,37 @@ record ObjectStores(Downloader downloader, MetadataClient metadata) {
     Headers identity =
         metadata.isOn(CloudSettings.Provider.GCP) ? metadata.storageAuthorization() : null;
     GoUrl object = GoUrl.https("storage.googleapis.com", "/" + url.authority() + url.path(), "");
-    return fromStorage(object, Objects.requireNonNullElse(identity, Headers.NONE));
+    return fromStorage(
+        object,
+        Objects.requireNonNullElse(identity, Headers.NONE),
+        downloader.routes()::cloudStorage);
   }
 
   /** Null when Azure's client does not apply or fails, and Ignition's own takes over. */
-  @Nullable InputStream azure(GoUrl url) throws IOException, InterruptedException {
+  @Nullable InputStream azure(IgnitionResource resource) throws IOException, InterruptedException {
+    GoUrl url = resource.url();
     if (!metadata.isOn(CloudSettings.Provider.AZURE)
         || !downloader.release().hasAzureClient()
-        || !url.host().endsWith(".blob.core.windows.net")) {
+        || !resource.isAzureBlob()) {
       return null;
     }
     Headers identity = metadata.storageAuthorization();
     try {
       return identity == null
           ? null
-          : fromStorage(GoUrl.https(url.authority(), url.path(), ""), identity);
+          : fromStorage(
+              GoUrl.https(url.authority(), url.path(), ""),
+              identity,
+              downloader.routes()::azureBlob);
     } catch (FetchFailure e) {
       return null;
     }
   }
 
-  private InputStream fromStorage(GoUrl url, Headers headers)
+  private InputStream fromStorage(
+      GoUrl url, Headers headers, Function<GoUrl, FetchRoutes.Way> routing)
       throws IOException, FetchFailure, InterruptedException {
-    Profile profile = downloader.sdkProfile(downloader.routes()::cloudStorage, STORAGE_TRIES);
+    Profile profile = downloader.sdkProfile(routing, STORAGE_TRIES);
     return Downloader.body(downloader.send(profile, "GET", url, headers), url);
   }
 

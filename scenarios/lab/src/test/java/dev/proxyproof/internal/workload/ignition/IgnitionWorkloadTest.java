@@ -72,6 +72,23 @@ class IgnitionWorkloadTest {
   }
 
   @Test
+  void aBlobInAFolderIsLeftToIgnitionsOwnClient() {
+    run(
+        "2.26",
+        "https://a.blob.core.windows.net/c/d/f",
+        "cloud: {provider: azure}",
+        "web: {a.blob.core.windows.net: {/c/d/f: hello}}");
+
+    assertThat(entries)
+        .noneMatch(
+            entry ->
+                entry instanceof Attempt sent
+                    && sent.route() == Route.DIRECT
+                    && "a.blob.core.windows.net".equals(sent.host()));
+    assertThat(requests()).contains("proxy GET a.blob.core.windows.net/c/d/f 200");
+  }
+
+  @Test
   void aPrivateAzureBlobIsReadWithTheManagedIdentity() {
     run(
         "2.21",

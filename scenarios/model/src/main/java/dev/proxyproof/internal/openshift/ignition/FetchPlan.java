@@ -46,7 +46,11 @@ public final class FetchPlan implements ConfigChain.Follower {
     FetchPlan plan = new FetchPlan(release, problems);
     try {
       IgnitionConfig first = IgnitionReader.read(config, place, plan.release(), problems);
-      for (IgnitionResource file : ConfigChain.resolve(first, plan).files()) {
+      IgnitionConfig merged = ConfigChain.resolve(first, plan);
+      if (problems.errors().isEmpty()) {
+        Conflicts.onceMerged(merged, plan.release()).forEach(problems::add);
+      }
+      for (IgnitionResource file : merged.files()) {
         plan.addStep(
             file, () -> file.copy(InputStream::nullInputStream, OutputStream.nullOutputStream()));
       }
@@ -88,6 +92,14 @@ public final class FetchPlan implements ConfigChain.Follower {
   @Override
   public IgnitionConfig follow(IgnitionResource reference) throws InterruptedException {
     partial |= !reference.isInline();
+    if (reference.isEmpty()) {
+      problems.add(
+          reference.problem(
+              true,
+              "the source is empty, so Ignition drops every config and boots with none",
+              "give it a URL, or remove it"));
+      return IgnitionConfig.EMPTY;
+    }
     List<IgnitionConfig> read = new ArrayList<>();
     addStep(reference, () -> read.add(inlineConfig(reference)));
     return read.isEmpty() ? IgnitionConfig.EMPTY : read.get(0);
@@ -121,32 +133,54 @@ public final class FetchPlan implements ConfigChain.Follower {
       FetchRoutes.Way way = way(resource.url(), routes);
       steps.add(new Step(resource, way));
       warnOfBypass(resource);
+      checkFetchable(resource);
     } catch (FetchFailure | IOException e) {
       problems.add(
-          new Problem(
-              resource.place(),
+          resource.problem(
               true,
-              resource.field(),
               String.valueOf(e.getMessage()),
               "encode the content again, and make its hash and compression match"));
+    }
+  }
+
+  /** What passes Ignition's validation, and fails once it is fetched. */
+  private void checkFetchable(IgnitionResource resource) {
+    String header = resource.valuelessHeader();
+    if (header != null) {
+      // Files and CAs are merged before they are fetched, and this config may be another's child.
+      boolean isConfig = resource.field().startsWith("ignition.config.");
+      problems.add(
+          resource.problem(
+              isConfig,
+              "the header '"
+                  + header
+                  + "' has no value, so the fetch fails"
+                  + (isConfig ? "" : ", unless it is there to remove a parent config's header"),
+              "give it a value, or remove it"));
+    }
+    if (resource.isCompressedInS3()) {
+      problems.add(
+          resource.problem(
+              false,
+              resource.url()
+                  + " cannot be fetched: Ignition's S3 client does not support compression",
+              "store it uncompressed, or use a presigned https URL"));
     }
   }
 
   private void warnOfBypass(IgnitionResource resource) throws IOException {
     Set<String> reasons = new HashSet<>();
     for (IgnitionRelease release : anyRelease ? ROUTING_RELEASES : List.of(release())) {
-      FetchRoutes.Way way =
-          way(
-              resource.url(),
-              new FetchRoutes(release, GoProxy.NONE, routes.configured(), routes.dropped()));
+      FetchRoutes under =
+          new FetchRoutes(release, GoProxy.NONE, routes.configured(), routes.dropped());
+      FetchRoutes.Way way = way(resource.url(), under);
+      if (way.proxy() != null && release.hasAzureClient() && resource.isAzureBlob()) {
+        way = under.azureBlob(resource.url());
+      }
       if (way.surprising() && reasons.add(way.why())) {
         problems.add(
-            new Problem(
-                resource.place(),
-                false,
-                resource.field(),
-                resource.url() + " would go around the proxy: " + way.why(),
-                way.remedy()));
+            resource.problem(
+                false, resource.url() + " would go around the proxy: " + way.why(), way.remedy()));
       }
     }
   }

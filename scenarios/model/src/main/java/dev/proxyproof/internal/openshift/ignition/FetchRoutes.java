@@ -101,7 +101,16 @@ public record FetchRoutes(
         false);
   }
 
-  /** For Google's and Azure's storage clients. */
+  /** For the first try of a blob on Azure. */
+  public Way azureBlob(GoUrl url) {
+    return new Way(
+        byVariables(url),
+        "from Ignition 2.21, a machine on Azure with a managed identity first tries /container/file with Azure's own client, which ignores ignition.proxy",
+        "store it in a folder, as /container/folder/file, or let the network reach " + url.host(),
+        configured.isSet());
+  }
+
+  /** For Google's storage client. */
   public Way cloudStorage(GoUrl url) {
     return new Way(
         byVariables(url),

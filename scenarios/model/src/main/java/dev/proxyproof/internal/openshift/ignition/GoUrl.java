@@ -31,6 +31,9 @@ public record GoUrl(
   private static final Pattern USERINFO = Pattern.compile("[\\w.~!$&'()*+,;=:%@-]*");
   private static final Pattern BROKEN = Pattern.compile("%(?!\\p{XDigit}{2})|\\p{Cntrl}");
 
+  /** What Go makes of an empty text. */
+  static final GoUrl EMPTY = new GoUrl("", null, "", "", "");
+
   /** Null when Go would not read it as an absolute URL. */
   public static @Nullable GoUrl read(String text) {
     Matcher form = FORM.matcher(text);
@@ -102,6 +105,9 @@ public record GoUrl(
   /** Without what may be secret: the userinfo, the query and a data URL's content. */
   @Override
   public String toString() {
+    if (scheme.isEmpty()) {
+      return "the source";
+    }
     if (scheme.equals("data")) {
       return "data:...";
     }

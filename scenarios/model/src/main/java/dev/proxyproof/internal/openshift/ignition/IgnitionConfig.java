@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.openshift.ignition;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headerTimeout in seconds
  * @param totalTimeout in seconds
- * @param stored what later stages fetch: LUKS keys by volume, and files by path. A directory or a
- *     link has a null value, as it displaces a parent's file.
+ * @param stored what later stages write: LUKS volumes by name, and the rest by path
+ * @param unitFiles by path, whether a systemd unit or drop-in is written there
  */
 public record IgnitionConfig(
     @Nullable IgnitionResource replace,
@@ -22,31 +21,18 @@ public record IgnitionConfig(
     GoProxy proxy,
     @Nullable Integer headerTimeout,
     @Nullable Integer totalTimeout,
-    Map<String, @Nullable Stored> stored) {
+    Map<String, StorageEntry> stored,
+    Map<String, Boolean> unitFiles) {
 
   public static final IgnitionConfig EMPTY =
-      new IgnitionConfig(null, List.of(), List.of(), GoProxy.NONE, null, null, Map.of());
-
-  /** A file's contents and what is appended to them. */
-  public record Stored(IgnitionResource contents, List<IgnitionResource> appended) {
-    private Stored merge(Stored child) {
-      return new Stored(
-          contents.merge(child.contents),
-          Stream.concat(appended.stream(), child.appended.stream()).toList());
-    }
-  }
+      new IgnitionConfig(null, List.of(), List.of(), GoProxy.NONE, null, null, Map.of(), Map.of());
 
   /** What the stages after the fetch stage read. */
   public List<IgnitionResource> files() {
-    List<IgnitionResource> files = new ArrayList<>();
-    for (Stored file : stored.values()) {
-      if (file != null) {
-        files.add(file.contents());
-        files.addAll(file.appended());
-      }
-    }
-    files.removeIf(file -> file.source() == null);
-    return files;
+    return stored.values().stream()
+        .flatMap(StorageEntry::resources)
+        .filter(file -> file.source() != null)
+        .toList();
   }
 
   /** The child's values win, and keyed lists are joined. */
@@ -54,12 +40,10 @@ public record IgnitionConfig(
     Map<GoUrl, IgnitionResource> trusted = new LinkedHashMap<>();
     Stream.concat(authorities.stream(), child.authorities.stream())
         .forEach(authority -> trusted.merge(authority.url(), authority, IgnitionResource::merge));
-    Map<String, @Nullable Stored> all = new LinkedHashMap<>(stored);
-    child.stored.forEach(
-        (key, file) -> {
-          Stored earlier = all.get(key);
-          all.put(key, earlier == null || file == null ? file : earlier.merge(file));
-        });
+    Map<String, StorageEntry> all = new LinkedHashMap<>(stored);
+    child.stored.forEach((key, entry) -> all.merge(key, entry, StorageEntry::merge));
+    Map<String, Boolean> units = new LinkedHashMap<>(unitFiles);
+    units.putAll(child.unitFiles);
     return new IgnitionConfig(
         null,
         List.of(),
@@ -67,7 +51,8 @@ public record IgnitionConfig(
         proxy.merge(child.proxy),
         either(child.headerTimeout, headerTimeout),
         either(child.totalTimeout, totalTimeout),
-        all);
+        all,
+        units);
   }
 
   static <T> @Nullable T either(@Nullable T first, @Nullable T second) {

@@ -10,10 +10,7 @@ import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +52,19 @@ public final class IgnitionReader {
     }
     Setting root = problems.root(document);
     Setting ignition = root.get("ignition");
-    return new IgnitionReader(release, spec(ignition.get("version"), release))
-        .config(root, ignition);
+    Setting version = ignition.get("version");
+    if (version.textOr("").matches("2\\.\\d\\.0(-experimental)?")) {
+      version.error(
+          "unsupported config version "
+              + version.text()
+              + ": this is spec 2, which only Ignition 0.x reads, as in OpenShift up to 4.5",
+          "translate it to spec 3, as ign-converter does; if a Machine Config Server sent it, ask for spec 3 in the Accept header");
+      return IgnitionConfig.EMPTY;
+    }
+    int spec = spec(version, release);
+    IgnitionConfig config = new IgnitionReader(release, spec).config(root, ignition);
+    Conflicts.within(config, release, spec).forEach(problems::add);
+    return config;
   }
 
   private static int spec(Setting version, IgnitionRelease release) {
@@ -83,7 +91,7 @@ public final class IgnitionReader {
     Setting tls =
         ignition.get("security").knownKeys("tls").get("tls").knownKeys("certificateAuthorities");
     IgnitionResource replace = resources.reference(references.get("replace"));
-    List<IgnitionResource> merge = list(references.get("merge"));
+    List<IgnitionResource> merge = list(references.get("merge"), spec > 0);
     if (replace.source() != null && !merge.isEmpty()) {
       references
           .get("merge")
@@ -92,19 +100,20 @@ public final class IgnitionReader {
     return new IgnitionConfig(
         replace.source() == null ? null : replace,
         merge,
-        list(tls.get("certificateAuthorities")),
+        list(tls.get("certificateAuthorities"), true),
         proxy(ignition.get("proxy")),
         timeouts.get("httpResponseHeaders").integer(),
         timeouts.get("httpTotal").integer(),
-        stored(root.get("storage")));
+        new StorageReader(spec, resources).entries(root.get("storage")),
+        StorageReader.unitFiles(root.get("systemd")));
   }
 
-  private List<IgnitionResource> list(Setting list) {
+  private List<IgnitionResource> list(Setting list, boolean refusesEmpty) {
     List<IgnitionResource> found = new ArrayList<>();
     Set<Object> seen = new HashSet<>();
     for (Setting item : list.items()) {
       IgnitionResource resource = resources.reference(item);
-      if (!item.get("source").isPresent()) {
+      if (!item.get("source").isPresent() || (refusesEmpty && resource.isEmpty())) {
         item.error("source is required", "give it a source, or remove it");
       } else if (resource.source() != null) {
         ResourceReader.requireNew(seen, resource.url(), item);
@@ -156,40 +165,5 @@ public final class IgnitionReader {
       return null;
     }
     return text;
-  }
-
-  private Map<String, IgnitionConfig.@Nullable Stored> stored(Setting storage) {
-    Map<String, IgnitionConfig.@Nullable Stored> stored = new LinkedHashMap<>();
-    for (Setting volume : spec < 2 ? List.<Setting>of() : storage.get("luks").items()) {
-      IgnitionResource key = resources.contents(volume.get("keyFile"));
-      stored.put(volume.get("name").textOr(""), new IgnitionConfig.Stored(key, List.of()));
-    }
-    Set<Object> paths = new HashSet<>();
-    for (String kind : List.of("files", "directories", "links")) {
-      for (Setting entry : storage.get(kind).items()) {
-        String path = entry.get("path").textOr("");
-        if (!path.startsWith("/")) {
-          entry.get("path").error("path not absolute", "start it with a slash");
-        }
-        ResourceReader.requireNew(paths, path, entry);
-        stored.put(path, kind.equals("files") ? file(entry) : null);
-      }
-    }
-    return stored;
-  }
-
-  private IgnitionConfig.Stored file(Setting file) {
-    file.knownKeys("path", "contents", "append", "mode", "overwrite", "user", "group");
-    Setting contents = file.get("contents");
-    if (Objects.equals(file.get("overwrite").plain(), true)
-        && !contents.get("source").isPresent()) {
-      file.get("overwrite")
-          .error(
-              "overwrite must be false if source is unspecified",
-              "add contents.source, or remove overwrite");
-    }
-    return new IgnitionConfig.Stored(
-        resources.contents(contents),
-        file.get("append").items().stream().map(resources::contents).toList());
   }
 }

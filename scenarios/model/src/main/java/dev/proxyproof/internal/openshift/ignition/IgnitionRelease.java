@@ -39,6 +39,11 @@ public record IgnitionRelease(int minor, int patch) {
     return minor >= 23;
   }
 
+  /** Whether it refuses a file at the path of one of the config's systemd units. */
+  boolean guardsUnitFiles() {
+    return minor >= 15;
+  }
+
   /** Whether it tries Azure's own client first for a blob URL, when on Azure. */
   public boolean hasAzureClient() {
     return minor >= 21;

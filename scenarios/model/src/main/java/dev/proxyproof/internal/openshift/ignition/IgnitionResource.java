@@ -3,6 +3,8 @@ package dev.proxyproof.internal.openshift.ignition;
 import dev.proxyproof.internal.base.Digests;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.TextFiles;
+import dev.proxyproof.internal.check.Problem;
+import dev.proxyproof.internal.net.Urls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
@@ -43,11 +45,47 @@ public record IgnitionResource(
   }
 
   boolean isInline() {
-    return url().scheme().equals("data");
+    return isEmpty() || url().scheme().equals("data");
+  }
+
+  /** Whether its source is the empty text, which Ignition reads as no bytes. */
+  boolean isEmpty() {
+    return GoUrl.EMPTY.equals(source);
+  }
+
+  /** The first header without a value, which ends the fetch before it starts; else null. */
+  @Nullable String valuelessHeader() {
+    return headers.keySet().stream()
+        .filter(name -> headers.get(name) == null)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Whether it is compressed in S3, which Ignition's S3 client cannot undo. */
+  public boolean isCompressedInS3() {
+    return "gzip".equals(compression) && url().scheme().matches("s3|arn");
+  }
+
+  /** Whether Ignition, on Azure, tries Azure's own client: only for {@code /container/file}. */
+  public boolean isAzureBlob() {
+    return url().scheme().equals("https")
+        && url().authority().endsWith(".blob.core.windows.net")
+        && Urls.decode(url().path()).matches("/++[^/]++/[^/]++/*+");
+  }
+
+  Problem problem(boolean fatal, String cause, String remedy) {
+    return new Problem(place, fatal, field, cause, remedy);
   }
 
   /** Copies the content, decompressed, and then holds it to the hash. */
   public void copy(Download download, OutputStream out) throws FetchFailure, InterruptedException {
+    if (isEmpty()) {
+      return;
+    }
+    if (valuelessHeader() != null) {
+      throw new FetchFailure(
+          "unable to parse HTTP header: '" + valuelessHeader() + "' of " + field + " has no value");
+    }
     MessageDigest digest =
         hash == null ? null : Digests.named(hash.startsWith("sha256") ? "SHA-256" : "SHA-512");
     try (InputStream stored =
@@ -98,7 +136,14 @@ public record IgnitionResource(
   /** Field by field, so a parent's hash outlives a child's new source, as it does in Ignition. */
   IgnitionResource merge(IgnitionResource child) {
     Map<String, @Nullable String> allHeaders = new LinkedHashMap<>(headers);
-    allHeaders.putAll(child.headers);
+    child.headers.forEach(
+        (name, value) -> {
+          if (value == null && headers.containsKey(name)) {
+            allHeaders.remove(name);
+          } else {
+            allHeaders.put(name, value);
+          }
+        });
     IgnitionResource named = child.source == null ? this : child;
     return new IgnitionResource(
         named.place,

@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.openshift.ignition;
 
 import dev.proxyproof.internal.check.Setting;
+import dev.proxyproof.internal.check.Templates;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,8 +33,8 @@ record ResourceReader(int spec) {
   }
 
   static String urlRemedy(String text, String usual) {
-    return text.contains("${")
-        ? "fill in the ${...} placeholder; if this file is a scenario's template, run that scenario"
+    return Templates.hasPlaceholder(text)
+        ? "fill in the placeholder; if this file is a scenario's template, run that scenario"
         : usual;
   }
 
@@ -53,13 +54,13 @@ record ResourceReader(int spec) {
         source,
         compressible ? compression(resource.get("compression")) : null,
         hash(hash),
-        spec == 0 ? Map.of() : headers(resource.get("httpHeaders"), source));
+        spec == 0 ? Map.of() : headers(resource.get("httpHeaders"), given, source));
   }
 
   private @Nullable GoUrl source(Setting source) {
-    String text = source.textOr("");
-    if (text.isEmpty()) {
-      return null;
+    String text = source.text();
+    if (text == null || text.isEmpty()) {
+      return text == null ? null : GoUrl.EMPTY;
     }
     GoUrl url = GoUrl.read(text);
     if (url == null) {
@@ -120,7 +121,8 @@ record ResourceReader(int spec) {
     return null;
   }
 
-  private static Map<String, @Nullable String> headers(Setting list, @Nullable GoUrl source) {
+  private static Map<String, @Nullable String> headers(
+      Setting list, Setting given, @Nullable GoUrl source) {
     Map<String, @Nullable String> headers = new LinkedHashMap<>();
     Set<Object> seen = new HashSet<>();
     for (Setting header : list.items()) {
@@ -129,9 +131,18 @@ record ResourceReader(int spec) {
         header.error("HTTP header name can't be empty", "give it a name");
       }
       requireNew(seen, name, header);
-      headers.put(name, header.get("value").text());
+      String value = header.get("value").text();
+      if ("".equals(value)) {
+        header
+            .get("value")
+            .error(
+                "an HTTP header's value can't be empty", "give it a value, or remove the header");
+      }
+      headers.put(name, value);
     }
-    if (!headers.isEmpty() && source != null && !source.isHttp()) {
+    if (!headers.isEmpty() && given.textOr("").isEmpty()) {
+      list.error("HTTP headers need a source beside them", "add the source, or remove them");
+    } else if (!headers.isEmpty() && source != null && !source.isHttp()) {
       list.error(
           "cannot use HTTP headers with this source scheme",
           "remove them, or use an http or https source");

@@ -35,8 +35,10 @@ final class BootModes {
     if (!MODES.contains(mode)) {
       setting.error("unsupported value '" + mode + "'", Spelling.suggest(mode, MODES));
     }
-    String driver = driver(host.get("bmc").get("address").textOr(""));
-    if (!mode.equals(SECURE) || WITH_SECURE_BOOT.contains(driver)) {
+    String address = host.get("bmc").get("address").textOr("");
+    String driver = driver(address);
+    // An agent-based install needs no BMC.
+    if (!mode.equals(SECURE) || address.isBlank() || WITH_SECURE_BOOT.contains(driver)) {
       return;
     }
     String remedy =

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.check.Setting;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.openshift.ignition.GoProxy;
 import dev.proxyproof.internal.openshift.ignition.PemBundle;
+import dev.proxyproof.internal.simulator.cloud.common.AzureSettings;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +17,6 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Goes through an install-config.yaml once, handing each part to its checks. */
 final class InstallReader {
@@ -45,16 +45,20 @@ final class InstallReader {
     }
     Setting details = platforms.get(platform);
     String region = domain(details.get("region"));
-    InstallConfig.Networks networks = networks(root.get("networking"));
+    ClusterNetworks networks = NetworkChecks.read(root.get("networking"));
+    GoProxy proxy =
+        new ProxyChecks(networks, InstallConfig.isCloud(platform)).read(root.get("proxy"));
+    NodeAddresses nodes = new NodeAddresses(platform, networks, proxy);
     InstallConfig config =
         new InstallConfig(
             domain(root.get("metadata").get("name")),
             domain(root.get("baseDomain")),
             platform,
             region.isEmpty() ? null : region,
-            apiVip(details),
+            nodes.check(details, root.get("networking").get("machineNetwork")),
             networks,
-            new ProxyChecks(networks, InstallConfig.isCloud(platform)).read(root.get("proxy")),
+            platformNoProxy(platform, region, details),
+            proxy,
             trustBundle(root));
     boolean fips = root.get("fips").textOr("").matches("(?i)true|yes|on|y");
     SshKeyChecks.check(root.get("sshKey"), fips, byLine(root.get("sshKey")));
@@ -80,44 +84,28 @@ final class InstallReader {
     return text;
   }
 
-  private static @Nullable String apiVip(Setting platform) {
-    List<Setting> several = platform.get("apiVIPs").items();
-    Setting first = several.isEmpty() ? platform.get("apiVIP") : several.get(0);
-    String address = first.textOr("");
-    if (!address.isEmpty() && !GoProxy.isAddress(address)) {
-      first.error(
-          "this is not an IP address", "write one address, without a prefix length or a port");
+  private static List<String> platformNoProxy(String platform, String region, Setting details) {
+    List<String> entries = new ArrayList<>();
+    if (InstallConfig.isCloud(platform) || platform.equals("powervc")) {
+      entries.add("169.254.169.254");
     }
-    return address.isEmpty() ? null : address;
-  }
-
-  private static InstallConfig.Networks networks(Setting networking) {
-    UnaryOperator<Setting> cidr = item -> item.get("cidr");
-    return new InstallConfig.Networks(
-        ranges(
-            networking.get("machineNetwork"),
-            cidr,
-            networking.get("machineCIDR").textOr("10.0.0.0/16")),
-        ranges(
-            networking.get("serviceNetwork"),
-            item -> item,
-            networking.get("serviceCIDR").textOr("172.30.0.0/16")),
-        ranges(networking.get("clusterNetwork"), cidr, "10.128.0.0/14"));
-  }
-
-  private static List<String> ranges(
-      Setting list, UnaryOperator<Setting> rangeOf, String otherwise) {
-    List<String> ranges = new ArrayList<>();
-    for (Setting item : list.items()) {
-      Setting range = rangeOf.apply(item);
-      if (GoProxy.isCidr(range.textOr(""))) {
-        ranges.add(range.textOr(""));
-      } else {
-        range.error(
-            "this is not a CIDR", "write an address and a prefix length, such as 10.0.0.0/16");
+    if (platform.equals("aws") && !region.isEmpty()) {
+      entries.add(
+          region.equals("us-east-1") ? ".ec2.internal" : "." + region + ".compute.internal");
+    } else if (platform.equals("gcp")) {
+      entries.addAll(List.of("metadata", "metadata.google.internal", "metadata.google.internal."));
+    } else if (platform.equals("azure")) {
+      String cloud = details.get("cloudName").textOr("AzurePublicCloud");
+      if (!cloud.equals("AzurePublicCloud")) {
+        entries.add(AzureSettings.WIRE_SERVER);
+      }
+      // The installer adds the URL as it is written, not its host.
+      String endpoint = details.get("armEndpoint").textOr("");
+      if (cloud.equals("AzureStackCloud") && endpoint.matches("[^\\s@,]+")) {
+        entries.add(endpoint);
       }
     }
-    return ranges.isEmpty() && GoProxy.isCidr(otherwise) ? List.of(otherwise) : ranges;
+    return entries;
   }
 
   private List<X509Certificate> trustBundle(Setting root) {
@@ -191,6 +179,11 @@ final class InstallReader {
             .error(
                 "it has no effect at the top level",
                 "indent it under 'proxy:', as httpProxy, httpsProxy or noProxy");
+      }
+      if (key.matches("(?i)(machine|cluster|service)(Networks?|CIDR)")) {
+        root.get(key).warn("it has no effect at the top level", "indent it under 'networking:'");
+      } else if (isTypoOf(key, "networking") || key.matches("(?i)networks?")) {
+        root.get(key).warn("this key is unknown, and has no effect", "did you mean 'networking'?");
       }
       for (String checked : CHECKED_KEYS) {
         if (isTypoOf(key, checked)) {

@@ -15,9 +15,7 @@ import java.util.stream.Stream;
  *
  * @param reachesStub whether the section is copied into an Ignition stub on this platform
  */
-record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
-  private static final String OVN_JOIN_NETWORK = "100.64.0.0/16";
-
+record ProxyChecks(ClusterNetworks networks, boolean reachesStub) {
   /** The host ends before an @, so a part of the password is taken for it. */
   private static final String CUT_PASSWORD = "(?s)[^/]*+//[^/?#]*+[^@]++@.*";
 
@@ -58,7 +56,17 @@ record ProxyChecks(InstallConfig.Networks networks, boolean reachesStub) {
     } else {
       checkOutside(setting, url, "cluster", networks.cluster());
       checkOutside(setting, url, "service", networks.service());
-      checkOutside(setting, url, "OVN join", List.of(OVN_JOIN_NETWORK));
+      checkOutside(setting, url, "OVN join", networks.join());
+      if (networks.usesDefaultJoin()
+          && HostPattern.parse(ClusterNetworks.DEFAULT_JOIN).matchesHost(url.host())) {
+        setting.warn(
+            "the proxy's address "
+                + url.host()
+                + " is part of OVN's default join network "
+                + ClusterNetworks.DEFAULT_JOIN
+                + "; the installer accepts that, but pods may not reach it",
+            "set networking.ovnKubernetesConfig.ipv4.internalJoinSubnet to another range");
+      }
     }
     return text;
   }

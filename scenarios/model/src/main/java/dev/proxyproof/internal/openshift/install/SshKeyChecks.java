@@ -16,6 +16,12 @@ final class SshKeyChecks {
 
   static void check(Setting setting, boolean fips, IntFunction<Setting> byLine) {
     List<String> lines = setting.textOr("").lines().map(String::strip).toList();
+    if (!lines.isEmpty()
+        && lines.stream().allMatch(line -> line.isEmpty() || line.startsWith("#"))) {
+      setting.error(
+          "no key found: it has only comments and blank lines", "add a key, or remove sshKey");
+      return;
+    }
     int number = 0;
     boolean inPrivateKey = false;
     for (int i = 0; i < lines.size(); i++) {
@@ -29,14 +35,9 @@ final class SshKeyChecks {
                   "put the .pub file here, and replace the key pair if this file was shared");
         }
         inPrivateKey = !line.contains("-----END");
-      } else if (line.startsWith("#")) {
-        byLine
-            .apply(i)
-            .error(
-                "a comment inside the value counts as a key, and is none", "move it above sshKey");
-      } else if (line.matches("\\S+\\.pub")) {
+      } else if (line.matches("(?!#)\\S+\\.pub")) {
         byLine.apply(i).error("this is a file's name, not a key", "paste what that file holds");
-      } else if (!line.isEmpty() && !inPrivateKey) {
+      } else if (!line.isEmpty() && !line.startsWith("#") && !inPrivateKey) {
         checkKey(line, "key " + ++number, fips, byLine.apply(i));
       }
     }

@@ -130,6 +130,9 @@ class FetchPlanTest {
             "'config':{'merge':[{}]}",
             "'config':{'merge':[{'source':'http://a'},{'source':'http://a'}]}",
             "'config':{'merge':{'source':'http://a'}}",
+            "'config':{'merge':[{'source':''}]}",
+            "'security':{'tls':{'certificateAuthorities':[{'source':''}]}}",
+            "'config':{'replace':{'httpHeaders':[{'name':'a','value':'b'}]}}",
             "'unknown':1")
         .forEach(part -> configs.add(config(part)));
     Stream.of(
@@ -150,6 +153,10 @@ class FetchPlanTest {
             "'http://a','compression':'xz'",
             "'s3://b/k','httpHeaders':[{'name':'a','value':'b'}]",
             "'http://a','httpHeaders':[{'value':'b'}]",
+            "'http://a','httpHeaders':[{'name':'a','value':''}]",
+            "'http://a','httpHeaders':[{'name':'a'}]",
+            "''",
+            "'','httpHeaders':[{'name':'a','value':'b'}]",
             "'http://a','verification':{'hash':'md5-00'}",
             "'http://a','verification':{'hash':'sha256-" + "0".repeat(64) + "'}",
             "'http://a','verification':{'hash':'sha512-00'}")
@@ -160,6 +167,21 @@ class FetchPlanTest {
                             + source
                             + "}}]}}")
                         .replace('\'', '"')));
+    Stream.of(
+            "'files':[{'path':'/etc//x'}]",
+            "'files':[{'path':'/etc/./x'}]",
+            "'files':[{'path':'/etc/../x'}]",
+            "'files':[{'path':'/etc/..x'}]",
+            "'directories':[{'path':'/opt/'}]",
+            "'directories':[{'path':'/'}]",
+            "'links':[{'path':'/a'}]",
+            "'links':[{'path':'/a','target':'b'}],'files':[{'path':'/a/b'}]",
+            "'links':[{'path':'/a','target':'b'}],'files':[{'path':'/a.b'},{'path':'/a0'}]",
+            "'links':[{'path':'/a','target':'b'},{'path':'/a/b/c','target':'b'}]",
+            "'links':[{'path':'/a','target':'/d/','hard':true}],'directories':[{'path':'/d'}]",
+            "'links':[{'path':'/a','target':'../d','hard':true}],'directories':[{'path':'/d'}]",
+            "'links':[{'path':'/a','target':'/d'}],'directories':[{'path':'/d'}]")
+        .forEach(part -> configs.add(storing(part)));
 
     for (String config : configs) {
       Path file = Files.writeString(dir.resolve("config.ign"), config);
@@ -171,6 +193,63 @@ class FetchPlanTest {
           .as("%s%n%s%n%s", config, real, problems.all())
           .isEqualTo(real.exit() == 0);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          'https://a.blob.core.windows.net/c/f'          | 2.21 | warning: .* Azure's own client.*
+          'https://a.blob.core.windows.net/c/f'          | 2.20 |
+          'https://a.blob.core.windows.net/c/d/f'        | 2.26 |
+          'https://a.blob.core.windows.net/c/d%2Ff'      | 2.26 |
+          'http://a.blob.core.windows.net/c/f'           | 2.26 |
+          's3://b/k','compression':'gzip'                | 2.26 | warning: .* does not support compression
+          'https://a.test/','compression':'gzip'         | 2.26 |
+          'https://a.test/','httpHeaders':[{'name':'a'}] | 2.26 | error: the header 'a' has no value.*
+          ''                                             | 2.26 | error: .* boots with none
+          """)
+  void findsWhatGoesWrongOnlyOnceItIsFetched(String source, String release, String expected)
+      throws Exception {
+    Problems problems = new Problems();
+
+    routes(
+        config(
+            "'proxy':{'httpProxy':'http://p','httpsProxy':'http://p'},'config':{'replace':{'source':"
+                + source
+                + "}}"),
+        IgnitionRelease.parse(release),
+        problems);
+
+    assertThat(
+            problems.all().stream()
+                .map(problem -> (problem.fatal() ? "error: " : "warning: ") + problem.cause())
+                .collect(Collectors.joining("\n")))
+        .matches(expected == null ? "" : expected);
+  }
+
+  @Test
+  void refusesSoundConfigsThatConflictOnceMerged() throws Exception {
+    String child = storing("'files':[{'path':'/etc/systemd/system/a.service'}]");
+    String parent = merging(child).replaceFirst("}$", ",%s}");
+    String unit =
+        parent.formatted("\"systemd\":{\"units\":[{\"name\":\"a.service\",\"contents\":\"x\"}]}");
+    Problems older = new Problems();
+    routes(unit, IgnitionRelease.parse("2.14"), older);
+
+    assertThat(errors(merging(child))).isEmpty();
+    assertThat(
+            errors(
+                parent.formatted("\"storage\":{\"links\":[{\"path\":\"/etc\",\"target\":\"b\"}]}")))
+        .isEqualTo("/etc/systemd/system/a.service lies below the link /etc");
+    assertThat(errors(unit)).contains("conflicts with a systemd unit");
+    assertThat(older.errors()).isEmpty();
+  }
+
+  private static String storing(String storage) {
+    return ("{'ignition':{'version':'3.3.0'},'storage':{" + storage + "}}").replace('\'', '"');
   }
 
   @Test

@@ -55,6 +55,7 @@ class InstallConfigTest {
           proxy: "http://ci:hunter2@p"                               | expected keys with values
           httpProxy: http://p                                        | indent it under 'proxy:'
           sshKey: ~/.ssh/id_rsa.pub                                  | a file's name
+          sshKey: "# ops team"                                       | only comments
           sshKeys: x                                                 | did you mean 'sshKey'?
           sshKey: '{"auths":"hunter2"}'                              | does not start with a key type
           sshKey: "-----BEGIN OPENSSH PRIVATE KEY-----\\nhunter2"    | this is a private key
@@ -86,6 +87,7 @@ class InstallConfigTest {
                   - {bootMode: UEFISecureBoot, bmc: {address: "redfish+https://b/"}}
                   - {bootMode: UEFISecureBoot, bmc: {address: "10.0.0.9:623"}}
                   - {bootMode: uefi}
+                  - {bootMode: UEFISecureBoot}
             """
                 .formatted(KEY, KEY.substring(0, KEY.length() - 4));
 
@@ -98,7 +100,6 @@ class InstallConfigTest {
             error ->
                 assertThat(error)
                     .startsWith("f:8: sshKey: key 2 (ssh-ed25519, cut@short): no key found"),
-            error -> assertThat(error).startsWith("f:9: sshKey: a comment"),
             error ->
                 assertThat(error).startsWith("f:14: ").contains("driver ipmi does not support"),
             error -> assertThat(error).startsWith("f:15: ").contains("did you mean 'UEFI'?"));
@@ -135,6 +136,9 @@ class InstallConfigTest {
         "aws: {region: eu-west-1} | .eu-west-1.compute.internal 169.254.169.254",
         "gcp: {}                  | 169.254.169.254 metadata metadata.google.internal metadata.google.internal.",
         "azure: {}                | 169.254.169.254",
+        "azure: {cloudName: AzurePublicCloud} | 169.254.169.254",
+        "azure: {cloudName: AzureUSGovernmentCloud} | 169.254.169.254 168.63.129.16",
+        "azure: {cloudName: AzureStackCloud, armEndpoint: \"https://arm.test\"} | 169.254.169.254 168.63.129.16 https://arm.test",
         "vsphere: {}              | localhost"
       })
   void worksOutTheEffectiveNoProxyList(String platform, String added) {
