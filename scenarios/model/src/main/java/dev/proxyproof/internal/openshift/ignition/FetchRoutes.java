@@ -106,7 +106,8 @@ public record FetchRoutes(
     return new Way(
         byVariables(url),
         "from Ignition 2.21, a machine on Azure with a managed identity first tries /container/file with Azure's own client, which ignores ignition.proxy",
-        "store it in a folder, as /container/folder/file, or let the network reach " + url.host(),
+        "store it as /container/folder/file, with a SAS if it is private, or let the network reach "
+            + url.host(),
         configured.isSet());
   }
 

@@ -45,7 +45,7 @@ final class InstallReader {
     }
     Setting details = platforms.get(platform);
     String region = domain(details.get("region"));
-    ClusterNetworks networks = NetworkChecks.read(root.get("networking"));
+    ClusterNetworks networks = NetworkChecks.read(root.get("networking"), platform);
     GoProxy proxy =
         new ProxyChecks(networks, InstallConfig.isCloud(platform)).read(root.get("proxy"));
     NodeAddresses nodes = new NodeAddresses(platform, networks, proxy);

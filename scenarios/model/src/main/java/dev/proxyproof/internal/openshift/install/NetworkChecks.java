@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code networking} section, with the older spellings that the installer converts. */
@@ -17,6 +18,10 @@ final class NetworkChecks {
   /** OVN's transit, masquerade and IPv6 join subnets, which an install config cannot move. */
   private static final List<String> OVN_RANGES =
       List.of("100.88.0.0/16", "169.254.0.0/17", "fd98::/64", "fd97::/64", "fd69::/112");
+
+  private static final Set<String> WITHOUT_IPV6 =
+      Set.of("aws", "azure", "gcp", "ibmcloud", "powervs");
+  private static final Set<String> IPV4_FIRST = Set.of("none", "external", "nutanix", "ovirt");
 
   /**
    * @param at null for a range that the file leaves at its default
@@ -54,7 +59,7 @@ final class NetworkChecks {
             .equalsIgnoreCase("OVNKubernetes");
   }
 
-  static ClusterNetworks read(Setting networking) {
+  static ClusterNetworks read(Setting networking, String platform) {
     networking.knownKeys(
         "networkType",
         "machineNetwork",
@@ -66,10 +71,10 @@ final class NetworkChecks {
         "machineCIDR",
         "clusterNetworks",
         "serviceCIDR");
-    return new NetworkChecks(networking).read();
+    return new NetworkChecks(networking).read(platform);
   }
 
-  private ClusterNetworks read() {
+  private ClusterNetworks read(String platform) {
     List<Setting> machines = orOlder(cidrs(items("machineNetwork")), networking.get("machineCIDR"));
     addAll("machine", machines, "10.0.0.0/16");
     addAll(
@@ -92,12 +97,17 @@ final class NetworkChecks {
             texts("cluster"),
             joinGiven ? texts("OVN join") : List.of(),
             ovn && !joinGiven,
-            !machines.isEmpty());
+            !machines.isEmpty() || isNoList(networking.get("machineNetwork")));
     checkOverlaps();
     if (sound) {
       checkFamilies(networks.isDualStack());
+      checkIpv6(platform, networks.isDualStack());
     }
     return networks;
+  }
+
+  private static boolean isNoList(Setting setting) {
+    return setting.isPresent() && !(setting.plain() instanceof List);
   }
 
   private List<Setting> items(String key) {
@@ -177,7 +187,7 @@ final class NetworkChecks {
       Setting at = entry.get("hostPrefix");
       int prefix = hostPrefix(entry, range);
       if (prefix == 0) {
-        if (ovn) {
+        if (ovn && (!at.isPresent() || at.textOr("").equals("0"))) {
           at.warn("it is missing", "add it, usually as " + (range.isV6() ? 64 : 23));
         }
       } else if (prefix < range.prefix()) {
@@ -263,6 +273,29 @@ final class NetworkChecks {
             .error(
                 "a dual-stack cluster needs an IPv4 and an IPv6 network here",
                 "list one of each, or keep one family in serviceNetwork");
+      }
+    }
+  }
+
+  /** Only warnings, since each release allows IPv6 in more places. */
+  private void checkIpv6(String platform, boolean dualStack) {
+    if (WITHOUT_IPV6.contains(platform)
+        && texts("service").stream().anyMatch(ClusterNetworks::isV6)) {
+      networking
+          .get("serviceNetwork")
+          .warn(
+              "the installer of OpenShift 4.19 refuses IPv6 on " + platform,
+              "keep the IPv4 networks, unless your release allows more");
+    } else if (dualStack && IPV4_FIRST.contains(platform)) {
+      for (String kind : List.of("machine", "service", "cluster")) {
+        if (ClusterNetworks.isV6(texts(kind).get(0))) {
+          networking
+              .get(kind + "Network")
+              .warn(
+                  "the installer of OpenShift 4.19 refuses IPv6 before IPv4 on the platform "
+                      + platform,
+                  "list the IPv4 network first");
+        }
       }
     }
   }

@@ -32,7 +32,6 @@ class NetworkChecksTest {
           machineNetworks: [{cidr: 10.1.0.0/16}]                   | did you mean 'machineNetwork'?
           serviceNetwork: [172.0.0.0/11]                           | too large
           serviceNetwork: [172.30.0.0/16, 172.31.0.0/16]           | too many service networks
-          serviceNetwork: [172.30.0.0/16, "fd02::/112"], machineNetwork: [{cidr: 10.0.0.0/16}, {cidr: "fd00::/64"}] | clusterNetwork: a dual-stack cluster needs
           clusterNetwork: [{cidr: 10.64.0.0/14}]                   | warning: networking.clusterNetwork[0].hostPrefix: it is missing
           clusterNetwork: [{cidr: 10.64.0.0/24, hostPrefix: 23}]   | is larger than 10.64.0.0/24
           clusterNetwork: [{cidr: "fd01::/48", hostPrefix: 60}]    | must be 64
@@ -97,6 +96,32 @@ class NetworkChecksTest {
         .isEmpty();
     assertThat(problems("none: {}", "", "http://p", "*")).isEmpty();
     assertThat(problems("aws: {}", "", "http://p", "")).isEmpty();
+  }
+
+  @Test
+  void warnsOfIpv6WhereThePlatformLacksIt() {
+    String dual =
+        """
+        machineNetwork: [{cidr: "fd00::/64"}, {cidr: 10.0.0.0/16}],
+          serviceNetwork: [172.30.0.0/16, "fd02::/112"],
+          clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 23}, {cidr: "fd01::/48", hostPrefix: 64}]""";
+
+    assertOnly(problems("aws: {}", dual, "http://p", ""), "refuses IPv6 on aws");
+    assertOnly(problems("none: {}", dual, "http://p", ""), "list the IPv4 network first");
+    assertOnly(problems("baremetal: {}", dual, "http://p", ""), null);
+    assertOnly(
+        problems("baremetal: {}", dual.replaceFirst(",\\s*clusterNetwork.*", ""), "http://p", ""),
+        "clusterNetwork: a dual-stack cluster needs");
+  }
+
+  @Test
+  void aValueOfTheWrongShapeIsNotAlsoCalledMissing() {
+    assertOnly(
+        problems("none: {}", "machineNetwork: 10.7.0.0/24", "http://p", ""), "expected a list");
+    assertOnly(
+        problems(
+            "aws: {}", "clusterNetwork: [{cidr: 10.64.0.0/14, hostPrefix: /23}]", "http://p", ""),
+        "expected a whole number");
   }
 
   @Test
