@@ -11,6 +11,15 @@ cases:
     run: {proxyEnv: upper, command: [wget, -qO-, --tries=1, "http://a.test/ok"]}
   java-variables:
     run: {proxyEnv: variables, command: [java, -XX:TieredStopAtLevel=1, -cp, CLASSES, FETCH, "http://a.test/ok"]}
+  java-list-too-wide:
+    run:
+      proxyEnv: variables
+      command: [java, -XX:TieredStopAtLevel=1, -Dhttp.proxyHost=proxy.lab.test, -Dhttp.proxyPort=3128,
+                "-Dhttp.nonProxyHosts=localhost|*.test", -cp, CLASSES, FETCH, "http://a.test/ok"]
+  java-socks:
+    proxy: {socks: only}
+    known: [{code: local-dns, host: a.test, reason: HttpURLConnection resolves the name for a SOCKS proxy}]
+    run: {proxyEnv: variables, command: [java, -XX:TieredStopAtLevel=1, -cp, CLASSES, FETCH, "http://a.test/ok"]}
   no-proxy-spelling:
     run: {noProxy: [169.254.0.0/16], command: [wget, -qO-, "http://169.254.169.254/latest/meta-data/instance-id"]}
   no-proxy-too-wide:

@@ -26,6 +26,8 @@ class DiagnoseTest {
       """
       wget-upper-case           {"http_proxy":"http://proxy.lab.test:3128"}
       java-variables            {"JAVA_TOOL_OPTIONS":"-Dhttp.proxyHost=proxy.lab.test -Dhttp.proxyPort=3128"}
+      java-list-too-wide        {"_JAVA_OPTIONS":"-Dhttp.nonProxyHosts=localhost"}
+      java-socks                {"JAVA_TOOL_OPTIONS":"-DsocksProxyHost=proxy.lab.test -DsocksProxyPort=1080"}
       no-proxy-spelling         {"no_proxy":"169.254.0.0/16,169.254.169.254"}
       no-proxy-too-wide         {"no_proxy":"localhost"}
       own-roots                 {"REQUESTS_CA_BUNDLE":"/etc/ssl/certs/ca-certificates.crt"}

@@ -6,6 +6,7 @@ import dev.proxyproof.acceptance.Run;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +38,32 @@ class ToolRemediesTest {
           """)
   void aReportGetsTheRemedyThatSolvedIt(String name, String code, String advice) throws Exception {
     assertRemedyWorks("reports.yaml", name, code, advice);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          busybox-list  | unexpected-proxy | give it -Y off
+          busybox-https | proxy-denied     | use GNU wget or curl
+          raw-password  | bypass           | percent-encode the user and the password
+          gpg           | bypass           | honor-http-proxy
+          svn           | bypass           | http-proxy-host = proxy.lab.test and http-proxy-port = 3128
+          lwp           | bypass           | PERL_LWP_ENV_PROXY=1
+          php           | bypass           | proxy, as tcp://proxy.lab.test:3128
+          httplib2      | unexpected-proxy | add "10.4.5.6" to no_proxy
+          ws            | bypass           | as ws does, give the request a proxy agent
+          cargo         | untrusted-ca     | CARGO_HTTP_CAINFO
+          cargo-direct  | bypass           | an empty http.proxy
+          ruby          | bypass           | had no http_proxy
+          ws-switched   | bypass           | needs a proxy agent, as ws does
+          svn-list      | unexpected-proxy | add "files.corp.test" to http-proxy-exceptions
+          """)
+  void aLessCommonClientGetsARemedyThatWorks(String name, String code, String advice)
+      throws Exception {
+    List.of("busybox", "dirmngr", "svn", "php", "ruby", "cargo").forEach(Needs::program);
+    assertRemedyWorks("more-reports.yaml", name, code, advice);
   }
 
   @ParameterizedTest
@@ -77,6 +104,7 @@ class ToolRemediesTest {
   private static String scenario(String file) throws IOException {
     return Staged.scenario(file)
         .replace("@GRADLE@", Needs.tool("gradle/bin/gradle").toString())
+        .replace("@NODE24@", Needs.tool("node-24/bin/node").toString())
         .replace("@MAVEN39@", Needs.tool("maven-3.9/bin/mvn").toString());
   }
 }

@@ -96,8 +96,8 @@ class SocksClientsTest {
             "as socks5h:// asks",
             "the SOCKS5 credentials were wrong",
             "looks like HTTP, and this is a SOCKS5 proxy; make the client speak SOCKS5",
-            "only proxy is SOCKS5")
-        .doesNotContain("got 407", "as an http:// URL");
+            "look for --noproxy")
+        .doesNotContain("make it read all_proxy", "got 407", "as an http:// URL");
   }
 
   @Test

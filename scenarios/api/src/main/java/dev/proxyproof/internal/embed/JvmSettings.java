@@ -63,7 +63,12 @@ final class JvmSettings {
   static Map<String, String> present() {
     Map<String, String> settings = new HashMap<>();
     for (String name :
-        List.of("http.proxyHost", "http.proxyPort", "https.proxyHost", "https.proxyPort")) {
+        List.of(
+            "http.proxyHost",
+            "http.proxyPort",
+            "https.proxyHost",
+            "https.proxyPort",
+            "socksProxyHost")) {
       settings.compute(name, (key, none) -> System.getProperty(key));
     }
 

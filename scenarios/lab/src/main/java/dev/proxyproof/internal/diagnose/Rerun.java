@@ -82,7 +82,7 @@ record Rerun(Scenario scenario, Verdict verdict, Reach reach, Map<String, String
   }
 
   private static boolean namesAsProxy(Map.Entry<String, String> setting, String host) {
-    return setting.getKey().matches("(?i)proxy|env\\.(https?|all)_proxy|.*\\.proxyHost")
+    return setting.getKey().matches("(?i)proxy|env\\.(https?|all)_proxy|.*proxyHost")
         && setting.getValue().matches("(\\w+://)?" + Pattern.quote(host) + "(:\\d+)?/?");
   }
 }

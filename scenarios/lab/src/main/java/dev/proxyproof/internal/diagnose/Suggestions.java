@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.diagnose;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.explain.JvmProperties;
 import dev.proxyproof.internal.lab.WorkloadTrust;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
@@ -8,7 +9,6 @@ import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.verdict.Reach;
-import java.net.Inet6Address;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,15 +38,20 @@ final class Suggestions {
       List.of("NODE_USE_ENV_PROXY", "ELECTRON_GET_USE_PROXY");
   private static final List<String> LISTS = List.of("no_proxy", "NO_PROXY");
   private static final List<String> UNUSUAL_CA = List.of("npm_config_cafile", "CONDA_SSL_VERIFY");
+
+  /** Each overrides those before it, and the last overrides the command line too. */
   private static final List<String> JVM_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
   private static final Set<FindingCode> WRONGLY_PROXIED =
       Set.of(
           FindingCode.PROXIED_METADATA, FindingCode.UNEXPECTED_PROXY, FindingCode.PROXIED_PRIVATE);
 
   private final RunSettings run;
   private final Map<String, String> settings;
+  private final JvmProperties jvm;
   private final String jvmVariable;
+  private final String overridingVariable;
   private final List<Change> changes = new ArrayList<>();
 
   /**
@@ -55,11 +60,13 @@ final class Suggestions {
   private Suggestions(RunSettings original, Rerun failed) {
     run = failed.scenario().run();
     settings = failed.settings();
-    jvmVariable =
+    jvm = new JvmProperties(settings);
+    List<String> free =
         JVM_VARIABLES.stream()
             .filter(name -> !original.env().containsKey(name) && !original.unset().contains(name))
-            .findFirst()
-            .orElse(JVM_VARIABLES.get(0));
+            .toList();
+    jvmVariable = free.isEmpty() ? JVM_VARIABLES.get(0) : free.get(0);
+    overridingVariable = free.isEmpty() ? jvmVariable : free.get(free.size() - 1);
   }
 
   static List<Change> after(RunSettings original, Rerun failed) {
@@ -76,7 +83,7 @@ final class Suggestions {
     if (failed.scenario().proxy().enabled()) {
       suggestions.giveProxy(!direct.isEmpty());
       LISTS.forEach(name -> suggestions.editList(name, direct, proxied));
-      suggestions.giveJvmProperties(!direct.isEmpty(), proxied);
+      suggestions.giveJvmProperties(direct, proxied);
     }
     if (unreached.stream().anyMatch(Reach.Target::isSecure)) {
       suggestions.giveTrust();
@@ -132,10 +139,7 @@ final class Suggestions {
   private void editList(String name, List<String> direct, List<String> proxied) {
     String text = given(name).isEmpty() ? given(otherCase(name)) : given(name);
     List<String> entries = entries(text);
-    List<String> removed =
-        entries.stream()
-            .filter(entry -> direct.stream().anyMatch(host -> mayCover(entry, host)))
-            .toList();
+    List<String> removed = covering(entries, direct);
     List<String> added =
         proxied.stream()
             .flatMap(Suggestions::spellings)
@@ -148,6 +152,18 @@ final class Suggestions {
         || (proxied.isEmpty() && (removed.isEmpty() || given(name).isEmpty()))) {
       return;
     }
+    String edits = edits(name, removed, added);
+    String description =
+        !edits.isEmpty()
+            ? edits
+            : given(name).isEmpty()
+                ? name + asSet(name)
+                : "commas alone between the entries of " + name;
+    changes.add(
+        new Change(name, list.isEmpty() ? null : list.replace("${", "$${"), false, description));
+  }
+
+  private static String edits(String name, List<String> removed, List<String> added) {
     List<String> edits = new ArrayList<>();
     if (!removed.isEmpty()) {
       edits.add(String.join(", ", removed) + " taken out of " + name);
@@ -155,14 +171,13 @@ final class Suggestions {
     if (!added.isEmpty()) {
       edits.add(String.join(", ", added) + " added to " + name);
     }
-    String description =
-        !edits.isEmpty()
-            ? String.join(" and ", edits)
-            : given(name).isEmpty()
-                ? name + asSet(name)
-                : "commas alone between the entries of " + name;
-    changes.add(
-        new Change(name, list.isEmpty() ? null : list.replace("${", "$${"), false, description));
+    return String.join(" and ", edits);
+  }
+
+  private static List<String> covering(List<String> entries, List<String> hosts) {
+    return entries.stream()
+        .filter(entry -> hosts.stream().anyMatch(host -> mayCover(entry, host)))
+        .toList();
   }
 
   private static List<String> entries(String list) {
@@ -192,31 +207,56 @@ final class Suggestions {
     }
   }
 
-  private void giveJvmProperties(boolean bypassed, List<String> proxied) {
+  private void giveJvmProperties(List<String> direct, List<String> proxied) {
     URI proxy = URI.create(Objects.requireNonNull(settings.get("proxy")));
-    for (String scheme : bypassed ? List.of("http", "https") : List.<String>of()) {
-      if (run.proxyEnv() != RunSettings.ProxyEnv.TRUE
-          || run.unset().contains(JVM_VARIABLES.get(0))) {
+    boolean socks = proxy.getScheme().startsWith("socks");
+    boolean fromLab =
+        run.proxyEnv() == RunSettings.ProxyEnv.TRUE && !run.unset().contains(JVM_VARIABLES.get(0));
+    for (String prefix : socks ? List.of("socksProxy") : List.of("http.proxy", "https.proxy")) {
+      boolean own = jvm.own(prefix + "Host") != null || jvm.own(prefix + "Port") != null;
+      if (!direct.isEmpty() && (own || !fromLab)) {
         jvmOption(
-            "-D%1$s.proxyHost=%2$s -D%1$s.proxyPort=%3$d"
-                .formatted(scheme, proxy.getHost(), proxy.getPort()),
-            scheme + ".proxyHost and " + scheme + ".proxyPort");
+            "-D%1$sHost=%2$s -D%1$sPort=%3$d".formatted(prefix, proxy.getHost(), proxy.getPort()),
+            own,
+            prefix + "Host and " + prefix + "Port");
       }
     }
-    if (!proxied.isEmpty()) {
-      String list =
-          Stream.concat(entries(settings.getOrDefault("noProxy", "")).stream(), proxied.stream())
-              .filter(entry -> entry.matches("[\\w*.:/-]+"))
-              .map(host -> Hosts.literal(host) instanceof Inet6Address ? "[" + host + "]" : host)
-              .distinct()
-              .collect(Collectors.joining("|"));
-      jvmOption(
-          "-Dhttp.nonProxyHosts=" + list, String.join(", ", proxied) + " in http.nonProxyHosts");
+    editJvmList(JvmProperties.NON_PROXY_HOSTS, direct, proxied);
+    if (socks) {
+      editJvmList("socksNonProxyHosts", direct, proxied);
     }
   }
 
-  private void jvmOption(String option, String description) {
-    changes.add(new Change(jvmVariable, option, true, description + " for the JVM"));
+  private void editJvmList(String property, List<String> direct, List<String> proxied) {
+    String own = jvm.own(property);
+    List<String> entries = entries(own != null ? own : settings.getOrDefault("noProxy", ""));
+    List<String> removed = covering(entries, direct);
+    if (removed.isEmpty() && proxied.isEmpty()) {
+      return;
+    }
+    String list =
+        Stream.concat(entries.stream().filter(entry -> !removed.contains(entry)), proxied.stream())
+            .filter(entry -> entry.matches("[\\w*.:/\\[\\]-]+"))
+            .map(
+                host ->
+                    host.contains(":") && !host.startsWith("[") && Hosts.literal(host) != null
+                        ? "[" + host + "]"
+                        : host)
+            .distinct()
+            .collect(Collectors.joining("|"));
+    jvmOption("-D" + property + "=" + list, own != null, edits(property, removed, proxied));
+  }
+
+  /**
+   * @param overrides whether the workload sets the property itself, perhaps on its command line
+   */
+  private void jvmOption(String option, boolean overrides, String description) {
+    changes.add(
+        new Change(
+            overrides ? overridingVariable : jvmVariable,
+            option,
+            true,
+            description + " for the JVM"));
   }
 
   /** It never turns verification off: that would pass here, and be no fix. */
@@ -248,7 +288,9 @@ final class Suggestions {
     }
     if (run.trust() != RunSettings.Trust.ALL) {
       jvmOption(
-          "-Djavax.net.ssl.trustStore=${trustStore.file}", "a trust store with the network's CAs");
+          "-Djavax.net.ssl.trustStore=${trustStore.file}",
+          false,
+          "a trust store with the network's CAs");
     }
   }
 }

@@ -15,18 +15,27 @@ final class OwnSettings {
       Pattern.compile("(JAVA_TOOL|_JAVA|JDK_JAVA)_OPTIONS|(JAVA|MAVEN|GRADLE)_OPTS");
   private static final Pattern PROPERTY =
       Pattern.compile(
-          "(?:^|[\\s'\"])-D(https?\\.(?:proxyHost|proxyPort|nonProxyHosts)|jdk\\.http\\.auth\\.tunneling\\.disabledSchemes)="
+          "(?:^|[\\s'\"])-D(https?\\.(?:proxyHost|proxyPort|nonProxyHosts)|socks(?:Proxy(?:Host|Port)|NonProxyHosts)|jdk\\.http\\.auth\\.tunneling\\.disabledSchemes)="
               + "('[^']*'|\"[^\"]*\"|[^\\s'\"]*)");
 
   private OwnSettings() {}
 
-  /** The proxy variables as {@code env.NAME}, and JVM properties as {@code jvm.SOURCE.NAME}. */
+  /**
+   * The proxy variables as {@code env.NAME}, those whose login breaks their URL as {@code
+   * unencoded.NAME}, and JVM properties as {@code jvm.SOURCE.NAME}.
+   */
   static Map<String, String> of(Map<String, String> variables, List<String> command) {
     Map<String, String> settings = new TreeMap<>();
     variables.forEach(
         (name, value) -> {
           if (PROXY_VARIABLE.matcher(name).matches()) {
             settings.put("env." + name, withoutLogin(value));
+            String login =
+                value.substring(0, value.lastIndexOf('@') + 1).replaceFirst("^\\w+://", "");
+            if (login.matches("(?s).*[#/?@].*@")) {
+              settings.put(
+                  "unencoded." + name, login.matches("(?s).*[#/?].*") ? "delimiter" : "at");
+            }
           } else if (JVM_OPTIONS.matcher(name).matches()) {
             addProperties(name, value, settings);
           }

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.scenario.Scenario;
@@ -11,6 +12,7 @@ import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ final class BypassRemedy {
             this::noProxyAtAll,
             this::notTcp,
             this::wrongProxyPort,
+            () -> UnencodedLogin.mistakenFor(scenario.proxy(), target.host()),
             this::otherProxy,
             this::otherProtocol,
             this::fallBack,
@@ -222,6 +225,9 @@ final class BypassRemedy {
             .toList();
     String malformed = NamedProxy.remedy(named, NamedProxy::isMalformed, "which is no valid proxy");
     Client client = given.client();
+    if (malformed == null && variable != null && (guess == null || client != null)) {
+      malformed = UnencodedLogin.in(given, List.of(variable), false);
+    }
     if (malformed != null || (client != null && !client.httpUrlOnly())) {
       return malformed;
     }
@@ -242,7 +248,9 @@ final class BypassRemedy {
               .formatted(attempt.detail(Detail.UPGRADE))
           + " give the proxy to the client that opens it, too";
     }
-    if (target.host().matches("sts(\\.[a-z0-9-]+)?\\.amazonaws\\.com(\\.cn)?")
+    String aws = AwsPartition.domainOf(target.host());
+    if (aws != null
+        && target.host().matches("sts(-fips)?(\\.[a-z0-9-]+)?\\." + Pattern.quote(aws))
         && (guess == null || guess.client().properties() || evidence.sawProxied())) {
       return "this is STS, which a credentials provider often calls with a client of its own;"
           + " give that client the proxy too";

@@ -152,7 +152,10 @@ final class CertificateRemedy {
   }
 
   private String advice(Function<Client, @Nullable String> known, String otherwise) {
-    String text = guess == null ? null : known.apply(guess.client());
-    return guess == null || text == null ? otherwise : guess.advise(text);
+    if (guess == null) {
+      return otherwise + (given.readsProperties() ? "" : Clients.hints(given.program(), known));
+    }
+    String text = known.apply(guess.client());
+    return text == null ? otherwise : guess.advise(text);
   }
 }

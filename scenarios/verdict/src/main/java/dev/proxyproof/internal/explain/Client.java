@@ -43,6 +43,7 @@ public record Client(
     @Key("The variable from which its launcher takes JVM options.") @Nullable String jvmOptions,
     @Key("How it is best given those properties.") @Nullable String propertiesIn,
     @Key("The setting of its own that holds its no-proxy list.") @Nullable String list,
+    @Key("How it is made to go direct, if it has no such list.") @Nullable String withoutList,
     @Key("The no-proxy forms that it obeys.") List<NoProxyForm> forms,
     @Key("The first version that obeys a form.") Map<String, String> since,
     @Key("The first version that no longer does.") Map<String, String> until,
@@ -55,6 +56,7 @@ public record Client(
     @Key("It refuses an unknown CA with the alert unknown_ca, and no other.")
         boolean namesUnknownCa,
     @Key("It cannot be told to speak TLS to a proxy.") boolean plainProxyOnly,
+    @Key("What to do, if it cannot open a tunnel.") @Nullable String withoutTunnel,
     @Key("How it comes to answer a 407.") @Nullable String auth,
     @Key("It sends no Basic login on a CONNECT unless the JDK is told to.")
         boolean basicOffInTunnels,

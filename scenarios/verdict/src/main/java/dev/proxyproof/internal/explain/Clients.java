@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -86,7 +87,9 @@ public record Clients(
       List<Client> possible, ClientProcess process, @Nullable String agent) {
     Client named = first(possible, each -> each.sends(agent));
     Client running =
-        named != null && isRunBy(named, process)
+        named != null
+                && (isRunBy(named, process)
+                    || (named.program() && matches(named.runtime(), process.name())))
             ? named
             : first(possible, each -> !each.needsUserAgent() && isRunBy(each, process));
     if (named != null && (named.equals(running) || process.probable())) {
@@ -133,12 +136,12 @@ public record Clients(
         .orElse(null);
   }
 
-  /** Advice, in brackets, on turning off local DNS in each library that a program may use. */
-  static String lookupHints(String program) {
+  /** One kind of advice, in brackets, for each library that a program may use. */
+  static String hints(String program, Function<Client, @Nullable String> advice) {
     List<String> hints =
         all().stream()
-            .filter(each -> each.dns() != null && matches(each.runtime(), program))
-            .map(each -> "with " + each.name() + ", " + each.dns())
+            .filter(each -> advice.apply(each) != null && matches(each.runtime(), program))
+            .map(each -> "with " + each.name() + ", " + advice.apply(each))
             .toList();
     return hints.isEmpty() ? "" : " (" + String.join("; ", hints) + ")";
   }

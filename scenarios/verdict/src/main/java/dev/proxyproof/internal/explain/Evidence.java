@@ -3,8 +3,10 @@ package dev.proxyproof.internal.explain;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.journal.Outcome;
@@ -37,6 +39,7 @@ public final class Evidence implements Consumer<Entry> {
   private @Nullable Attempt latest;
   private @Nullable Attempt wrongRegion;
   private @Nullable Attempt withoutTarget;
+  private @Nullable Attempt kdcRefusal;
   private boolean sawProxied;
 
   /** What is known of one host. Unless it says otherwise, each attempt is the first of its sort. */
@@ -89,6 +92,9 @@ public final class Evidence implements Consumer<Entry> {
       return;
     }
     if (attempt.host() == null) {
+      if (LoginRemedy.isFromKdc(attempt)) {
+        kdcRefusal = attempt;
+      }
       withoutTarget =
           withoutTarget == null || withoutTarget.has(Cause.SILENT) ? attempt : withoutTarget;
       return;
@@ -142,7 +148,8 @@ public final class Evidence implements Consumer<Entry> {
             && wrongRegion != null
             && wrongRegion.seq() < seq
             && !host.equals(wrongRegion.host())
-            && host.matches("(.*\\.)?s3[.-].+\\.amazonaws\\.com")
+            && AwsPartition.domainOf(host) != null
+            && host.matches("(.*\\.)?s3[.-].+")
         ? new Referral(wrongRegion, new Endpoint(host, port))
         : found;
   }
@@ -184,6 +191,9 @@ public final class Evidence implements Consumer<Entry> {
   /** What kept the workload from such a host: a look-up of it, or a last attempt that failed. */
   public @Nullable Entry stoppedShortOf(Predicate<String> host) {
     Entry lookup = deadEnd(host);
+    if (lookup == null && latest == null) {
+      return withoutTarget;
+    }
     return lookup == null
             && latest != null
             && latest.equals(of(latest.host()).failure)
@@ -252,6 +262,23 @@ public final class Evidence implements Consumer<Entry> {
   /** A connection to the proxy that never named a target. */
   @Nullable Attempt withoutTarget() {
     return withoutTarget;
+  }
+
+  /** The KDC's last refusal, if it may be why this attempt came without credentials. */
+  @Nullable Attempt kdcRefusalBehind(Attempt attempt) {
+    if (kdcRefusal == null
+        || attempt.outcome() != Outcome.AUTH_REQUIRED
+        || !"absent".equals(attempt.detail(Detail.AUTH))) {
+      return null;
+    }
+    ClientProcess refused = kdcRefusal.process();
+    ClientProcess asking = attempt.process();
+    return refused == null
+            || asking == null
+            || refused.name().equals(asking.name())
+            || refused.name().equals("kinit")
+        ? kdcRefusal
+        : null;
   }
 
   boolean sawProxied() {

@@ -48,7 +48,7 @@ final class FailureRemedy {
     }
 
     return switch (attempt.outcome()) {
-      case AUTH_REQUIRED -> new LoginRemedy(attempt, howToLogIn()).text();
+      case AUTH_REQUIRED -> login();
       case DENIED ->
           Objects.requireNonNullElse(new DenialRemedy(scenario, attempt).remedy(), because(""));
       case BLOCKED ->
@@ -83,8 +83,7 @@ final class FailureRemedy {
           "the client spoke TLS to a plain proxy; write the proxy's URL with http://, in"
               + " https_proxy too: ${proxy.url}";
       case HTTPS_WITHOUT_CONNECT ->
-          "the client handed the proxy an https URL in the clear; make it open a tunnel with"
-              + " CONNECT, as a tunnelling agent does";
+          "the client handed the proxy an https URL in the clear; " + howToTunnel();
       case HOP_LIMIT ->
           because(
               "raise the instance's limit, with cloud.aws.hopLimit: "
@@ -137,6 +136,20 @@ final class FailureRemedy {
   private String notSimulated(OtherProtocol other) {
     return "%s, and the lab's hosts speak only HTTP; give it a real server, as web: {\"%s\": {forward: \"tcp://127.0.0.1:%d\"}}"
         .formatted(other.identify(attempt), site(), attempt.port());
+  }
+
+  private String login() {
+    Attempt refusal = evidence.kdcRefusalBehind(attempt);
+    return refusal == null
+        ? new LoginRemedy(attempt, howToLogIn()).text()
+        : "the client sent no credentials, probably since " + LoginRemedy.ofKdcRefusal(refusal);
+  }
+
+  private String howToTunnel() {
+    Clients.Guess guess = Clients.behind(attempt, evidence);
+    return guess != null && guess.certain() && guess.client().withoutTunnel() != null
+        ? guess.client().withoutTunnel()
+        : "make it open a tunnel with CONNECT, as a tunnelling agent does";
   }
 
   private String tlsProxy() {

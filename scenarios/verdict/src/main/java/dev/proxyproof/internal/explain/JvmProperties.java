@@ -6,8 +6,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The proxy properties of a workload's JVM, from every place in which it was given some. */
-final class JvmProperties {
-  static final String NON_PROXY_HOSTS = "http.nonProxyHosts";
+public final class JvmProperties {
+  private static final String SOCKS_HOST = "socksProxyHost";
+  public static final String NON_PROXY_HOSTS = "http.nonProxyHosts";
   static final String TOOL_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   /** Many start scripts pass it on, but java itself does not read it. */
@@ -19,6 +20,11 @@ final class JvmProperties {
   private final List<String> sources = new ArrayList<>(List.of("_JAVA_OPTIONS", "command"));
 
   private final boolean fromLab;
+
+  /** For a JVM of which nothing else is known. */
+  public JvmProperties(Map<String, String> settings) {
+    this(settings, null, List.of());
+  }
 
   /**
    * @param dropped the variables that the process lacks
@@ -54,7 +60,7 @@ final class JvmProperties {
   }
 
   /** The value that the workload itself gives a property. */
-  @Nullable String own(String name) {
+  public @Nullable String own(String name) {
     String source = source(name);
     return source == null ? null : in(source, name);
   }
@@ -74,6 +80,15 @@ final class JvmProperties {
       return !own.isEmpty();
     }
     return areRecorded() ? settings.containsKey(hostProperty(secure)) : fromLab;
+  }
+
+  /** Where the network's only proxy is SOCKS. */
+  boolean hasSocksProxy() {
+    String own = own(SOCKS_HOST);
+    if (own != null) {
+      return !own.isEmpty();
+    }
+    return areRecorded() ? settings.containsKey(SOCKS_HOST) : fromLab;
   }
 
   boolean hasAnyProxy() {

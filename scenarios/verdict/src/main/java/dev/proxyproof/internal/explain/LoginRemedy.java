@@ -5,6 +5,7 @@ import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.policy.AuthScheme;
 import dev.proxyproof.internal.policy.auth.Login;
+import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What to do about a 407: what the proxy offered, what the client sent, and the next step. */
 final class LoginRemedy {
+  private static final String SET_CLOCK = "correct the client's clock";
+
   private final Attempt attempt;
   private final List<String> offered;
 
@@ -25,11 +28,22 @@ final class LoginRemedy {
     offered = List.of(detail(Detail.AUTH_OFFERED, "basic").split(","));
   }
 
+  static boolean isFromKdc(Attempt attempt) {
+    return attempt.kind() == Attempt.Kind.CONNECTION
+        && attempt.outcome() == Outcome.AUTH_REQUIRED
+        && "kerberos".equals(attempt.detail(Detail.AUTH_MECHANISM));
+  }
+
+  /** The refusal and its remedy, for a finding whose message does not name it. */
+  static String ofKdcRefusal(Attempt refusal) {
+    return refusal.reason() + "; " + new LoginRemedy(refusal, null).text();
+  }
+
   String text() {
     Login login =
         Objects.requireNonNullElse(
             EnumNames.find(Login.class, detail(Detail.AUTH, "absent")), Login.ABSENT);
-    if (attempt.kind() == Attempt.Kind.CONNECTION) {
+    if (isFromKdc(attempt)) {
       return fromKdc(login);
     }
     String offers = offered.stream().map(LoginRemedy::name).collect(Collectors.joining(", "));
@@ -72,6 +86,7 @@ final class LoginRemedy {
               + " up, and answer a challenge that says stale=true";
       case BAD_TICKET ->
           scheme + "; " + reason() + "; make a new token for each connection, for the proxy's host";
+      case CLOCK_SKEW -> scheme + " with a time that is more than 5 minutes off; " + SET_CLOCK;
       case MALFORMED ->
           scheme + "; " + reason() + "; correct the Proxy-Authorization that it builds";
     };
@@ -128,6 +143,7 @@ final class LoginRemedy {
       case BAD_TICKET ->
           "ask for the ticket by the host name in the proxy's URL, with the cache in"
               + " ${kerberos.cache} or a new one";
+      case CLOCK_SKEW -> SET_CLOCK;
       default -> "give the client the Kerberos configuration in ${kerberos.config}";
     };
   }

@@ -15,6 +15,10 @@ final class LookupRemedy {
     if (!scenario.proxy().enabled()) {
       return withoutProxy(scenario, lookup.host());
     }
+    String ofLogin = UnencodedLogin.mistakenFor(scenario.proxy(), lookup.host());
+    if (ofLogin != null) {
+      return ofLogin;
+    }
     Attempt proxied = evidence.of(lookup.host()).proxied;
     String ofSocks = SocksRemedy.localDns(proxied);
     if (ofSocks != null) {
@@ -26,7 +30,7 @@ final class LookupRemedy {
         WorkloadProxySettings.of(evidence, guess, lookup.process(), null, Route.DIRECT);
     String how =
         guess == null
-            ? Clients.lookupHints(given.program())
+            ? Clients.hints(given.program(), Client::dns)
             : guess.client().dns() == null ? "" : " (" + guess.advise(guess.client().dns()) + ")";
     if (proxied != null && evidence.lookupBehind(proxied) != null) {
       return new FailureRemedy(scenario, evidence, proxied).remedy(null) + how;

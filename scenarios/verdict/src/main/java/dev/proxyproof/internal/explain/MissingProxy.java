@@ -143,11 +143,17 @@ final class MissingProxy {
     return given.owner() + " had the proxy only in " + String.join(", ", given.proxyVariables());
   }
 
-  /** For a client that is not known: the remedy if it had the variable in one case alone. */
+  /** For a client that is not known: the remedy if it had only some of the usual variables. */
   @Nullable String maybeUnread() {
-    String missing = client == null && !given.readsProperties() ? oneCase() : null;
-    if (missing == null) {
+    if (client != null || given.readsProperties()) {
       return null;
+    }
+    String missing = oneCase();
+    if (missing == null) {
+      return secure && given.hasProxy(true) && !given.hasProxy(false)
+          ? given.owner()
+              + " had no http_proxy, which some clients read for https too; set it to ${proxy.url}"
+          : null;
     }
     boolean lower = Character.isLowerCase(missing.charAt(0));
     String lost = given.lost(List.of(missing));

@@ -14,6 +14,9 @@ final class NoProxyRemedy {
 
   static String remedy(Attempt attempt, Endpoint target, Evidence evidence) {
     Clients.Guess guess = Clients.behind(attempt, evidence);
+    if (guess != null && guess.certain() && guess.client().withoutList() != null) {
+      return guess.client().withoutList();
+    }
     if (guess != null && guess.certain() && guess.client().list() != null) {
       return "add \"" + target.host() + "\" to " + guess.client().list();
     }

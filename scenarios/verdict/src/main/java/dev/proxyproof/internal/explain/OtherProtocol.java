@@ -31,6 +31,11 @@ record OtherProtocol(String name, String programs, Set<Integer> ports, String ad
               "a git:// URL ignores the proxy variables; use the https:// URL, or rewrite it with"
                   + " git config url.https://.insteadOf git://"),
           new OtherProtocol(
+              "Subversion's own protocol",
+              "",
+              Set.of(3690),
+              "an svn:// URL uses no proxy; use the https:// URL"),
+          new OtherProtocol(
               "SOCKS",
               "",
               Set.of(1080, 9050),

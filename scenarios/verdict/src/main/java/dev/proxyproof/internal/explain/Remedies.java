@@ -152,7 +152,7 @@ public final class Remedies {
     }
     List<String> hosts = evidence.attempted();
     if (hosts.isEmpty()) {
-      return nothingSeen();
+      return nothingSeen("see in its output how far it got");
     }
     List<String> matching = hosts.stream().filter(rule.host()::matchesHost).toList();
     String unseen = matching.isEmpty() ? unseenProxy() : null;
@@ -182,9 +182,15 @@ public final class Remedies {
   }
 
   public String nothingSeen() {
+    return nothingSeen("if it must stay silent, add {host: \"*\", route: none} to expect");
+  }
+
+  private String nothingSeen(String lastResort) {
     Attempt withoutTarget = evidence.withoutTarget();
     if (withoutTarget != null) {
-      return "a client reached the proxy, and named no target: " + failure(withoutTarget);
+      return LoginRemedy.isFromKdc(withoutTarget)
+          ? LoginRemedy.ofKdcRefusal(withoutTarget)
+          : "a client reached the proxy, and named no target: " + failure(withoutTarget);
     }
     String unseen = unseenProxy();
     if (unseen != null) {
@@ -199,8 +205,8 @@ public final class Remedies {
                     + " nothing followed; "
                     + localDns(lookup))
         .orElse(
-            "make the workload fetch by a real host name, since its own loopback is not watched;"
-                + " if it must stay silent, add {host: \"*\", route: none} to expect");
+            "make the workload fetch by a real host name, since its own loopback is not watched; "
+                + lastResort);
   }
 
   public String localDns(Entry.Dns lookup) {
@@ -260,13 +266,19 @@ public final class Remedies {
 
   /** The remedy where the workload's proxy is one that the lab never hears of; otherwise null. */
   private @Nullable String unseenProxy() {
-    return !scenario.proxy().enabled()
-        ? null
-        : NamedProxy.remedy(
-            NamedProxy.others(
-                WorkloadProxySettings.of(evidence, null, null, null, Route.DIRECT), evidence),
+    if (!scenario.proxy().enabled()) {
+      return null;
+    }
+    WorkloadProxySettings given =
+        WorkloadProxySettings.of(evidence, null, null, null, Route.DIRECT);
+    String elsewhere =
+        NamedProxy.remedy(
+            NamedProxy.others(given, evidence),
             named -> named.isLoopback() || named.isMalformed(),
             "which does not lead to this network's proxy");
+    return elsewhere != null || evidence.sawProxied()
+        ? elsewhere
+        : UnencodedLogin.in(given, given.proxyVariables(), true);
   }
 
   private static boolean hidesPath(Attempt attempt, @Nullable Rule rule) {

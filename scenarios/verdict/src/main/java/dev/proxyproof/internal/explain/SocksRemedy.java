@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Remedies where a SOCKS proxy is the cause. Each is null where it is not. */
 public final class SocksRemedy {
+  private static final String UNUSED =
+      "this network's only proxy is SOCKS5, and the client did not use it; ";
+
   private SocksRemedy() {}
 
   public static boolean cameBySocks(Attempt attempt) {
@@ -26,15 +29,27 @@ public final class SocksRemedy {
         || (given.isKnown() && given.proxyEnv().equals("false"))) {
       return null;
     }
-    String agent = Objects.requireNonNullElse(attempt.userAgent(), "");
     Client client = given.client();
-    String how =
-        agent.startsWith("Java-http-client")
-            ? "the JDK's HttpClient cannot use one, so fetch with a client that can, such as HttpURLConnection or OkHttp"
-            : client != null && client.properties()
-                ? "a JVM takes it from the properties socksProxyHost and socksProxyPort, which HttpURLConnection obeys and the JDK's HttpClient ignores"
-                : "make it read all_proxy, and accept a socks5h:// URL there";
-    return "this network's only proxy is SOCKS5, and the client did not use it; " + how;
+    if (given.readsProperties()) {
+      return UNUSED + forJvm(given, attempt);
+    }
+    // The usual remedies fit a client that had no proxy, or is known to speak SOCKS.
+    if ((given.isKnown() && given.proxyVariables().isEmpty())
+        || (client != null && client.proxyVariables(true).contains("all_proxy"))) {
+      return null;
+    }
+    return UNUSED
+        + "it may not speak SOCKS, or may have been told to go direct; look for a proxy option of its own, or make it read all_proxy and accept a socks5h:// URL there";
+  }
+
+  private static String forJvm(WorkloadProxySettings given, Attempt attempt) {
+    if (given.client() != null
+        && String.valueOf(attempt.userAgent()).startsWith("Java-http-client")) {
+      return "the JDK's HttpClient cannot use one, so fetch with a client that can, such as HttpURLConnection or OkHttp";
+    }
+    return given.jvm().hasSocksProxy()
+        ? "the JVM had socksProxyHost, so the client may be one that ignores it, as the JDK's HttpClient does, or may have been given Proxy.NO_PROXY or a ProxySelector of its own"
+        : "a JVM takes it from the properties socksProxyHost and socksProxyPort, which HttpURLConnection obeys and the JDK's HttpClient ignores";
   }
 
   static @Nullable String failure(ProxySettings proxy, Attempt attempt) {

@@ -56,7 +56,11 @@ record UnexplainedBypass(
                 ? ". With network.direct: open, its user agent may name the library"
                 : "");
     if (given.isOwnEnvironment()) {
-      return settingsSummary() + "; make the code that dialled use that proxy" + hint;
+      return settingsSummary()
+          + (libraries == null
+              ? "; look for a proxy option of the program's own, or make the code that dialled use that proxy"
+              : "; make the code that dialled use that proxy")
+          + hint;
     }
     String lacking =
         given.isVariablesOnly() && !given.jvm().hasAnyProxy()

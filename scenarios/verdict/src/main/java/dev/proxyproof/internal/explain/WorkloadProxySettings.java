@@ -168,6 +168,13 @@ final class WorkloadProxySettings {
         .toList();
   }
 
+  /** What is not encoded in a variable's login: {@code delimiter}, {@code at}, or nothing. */
+  String loginFault(String variable) {
+    return UNKNOWN.equals(variables.get(variable))
+        ? ""
+        : settings.getOrDefault("unencoded." + variable, "");
+  }
+
   /** The variables that the client reads for this scheme, or that clients commonly do. */
   List<String> readVariables(boolean secure) {
     if (client != null) {

@@ -4,9 +4,11 @@ import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.Collection;
 import java.util.HashSet;
@@ -169,7 +171,12 @@ final class FailedFetches {
       return it.isAnswered();
     }
     if (Hosts.isMetadata(String.valueOf(it.host()))) {
-      return it.status() == 404 && it.isAnswered();
+      // Google's Go library races this request against a look-up, and drops it if it loses.
+      boolean dropped =
+          path.equals("/")
+              && it.detail(Detail.FAULT) == null
+              && (fetch.cut() == Entry.Ending.ABORTED || it.outcome() == Outcome.ABORTED);
+      return dropped || (it.status() == 404 && it.isAnswered());
     }
     return it.status() == 404
         && it.isAnswered()

@@ -74,7 +74,7 @@ final class RouteFindings {
       String message = "the workload made no attempt at all, so nothing was proved";
       findings.add(
           Finding.ofRun(FindingCode.NOT_SEEN, message, remedies.nothingSeen(), List.of())
-              .dueTo(evidence.deadEnd(host -> true)));
+              .dueTo(evidence.stoppedShortOf(host -> true)));
     }
     evidence.localLookups().forEach(lookup -> findings.add(localDns(lookup)));
     logins.unanswered().forEach(group -> findings.add(unansweredChallenge(group)));

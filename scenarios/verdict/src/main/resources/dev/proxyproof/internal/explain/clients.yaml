@@ -72,6 +72,18 @@ clients:
     caVariables: [GIT_SSL_CAINFO]
     trust: name it in GIT_SSL_CAINFO, which overrides http.sslCAInfo
     ownRoots: add it to the file that http.sslCAInfo names
+  - name: BusyBox's wget
+    command: busybox
+    runtime: wget
+    program: true
+    childless: true
+    userAgent: ^Wget$
+    needsUserAgent: true
+    http: [http_proxy]
+    https: [http_proxy]
+    direct: look for -Y off
+    withoutList: BusyBox's wget reads no no-proxy list; give it -Y off for this URL, or use GNU wget or curl
+    withoutTunnel: BusyBox's wget cannot open a tunnel, so use GNU wget or curl
   - name: wget
     column: wget
     command: wget
@@ -86,6 +98,22 @@ clients:
     systemRoots: true
     trust: give it with --ca-certificate
     ownRoots: give it with --ca-certificate
+  - name: svn
+    command: svn
+    program: true
+    userAgent: ^SVN/
+    list: http-proxy-exceptions, in its servers file
+    direct: >-
+      svn ignores the proxy variables; set http-proxy-host = ${proxy.host} and http-proxy-port =
+      ${proxy.port} under [global] in ~/.subversion/servers, and keep this host out of http-proxy-exceptions
+  - name: dirmngr
+    command: dirmngr
+    program: true
+    optIn: true
+    direct: >-
+      dirmngr, which fetches keys for gpg, reads only http_proxy, and only if dirmngr.conf has
+      honor-http-proxy; see that it does, and restart it with gpgconf --kill dirmngr
+    dns: fetch the key with curl, and give it to gpg --import
 
   - name: apt
     column: apt
@@ -129,6 +157,18 @@ clients:
     caVariables: [PIP_CERT, REQUESTS_CA_BUNDLE]
     trust: name it in both PIP_CERT and REQUESTS_CA_BUNDLE, as the second can override the first and --cert
     ownRoots: add it to the file that --cert names, or cert in pip.conf
+  - name: cargo
+    command: cargo
+    program: true
+    userAgent: ^cargo[ /]
+    http: [http_proxy, all_proxy, ALL_PROXY]
+    https: [https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY]
+    noProxy: [no_proxy, NO_PROXY]
+    forms: [bare-subdomains, dot-subdomains, dot-apex, all, bare-ipv6, padded]
+    direct: look for an empty http.proxy, in .cargo/config.toml and in git's configuration
+    systemRoots: true
+    caVariables: [CARGO_HTTP_CAINFO]
+    trust: name it in CARGO_HTTP_CAINFO, or in http.cainfo in .cargo/config.toml
   - name: npm
     column: npm
     command: npm|npx|npm-cli\.js
@@ -147,6 +187,7 @@ clients:
   - name: botocore
     column: botocore
     command: aws
+    runtime: python[0-9.]*
     userAgent: (?i)botocore/|^aws-cli/|^Boto3/
     http: [http_proxy, HTTP_PROXY]
     https: [https_proxy, HTTPS_PROXY]
@@ -160,6 +201,7 @@ clients:
     ownRoots: add it to the file that verify= or --ca-bundle names
   - name: Python requests
     column: requests
+    runtime: python[0-9.]*
     userAgent: ^python-requests/
     http: [http_proxy, HTTP_PROXY, all_proxy, ALL_PROXY]
     https: [https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY]
@@ -174,6 +216,7 @@ clients:
     ownRoots: add it to the file that verify= names, and leave trust_env on
   - name: Python urllib
     column: urllib
+    runtime: python[0-9.]*
     userAgent: ^Python-urllib/
     http: [http_proxy, HTTP_PROXY]
     https: [https_proxy, HTTPS_PROXY]
@@ -194,6 +237,10 @@ clients:
   - name: urllib3
     userAgent: ^python-urllib3/
     direct: urllib3 reads no proxy variable; use a ProxyManager in place of the PoolManager
+  - name: LWP
+    userAgent: ^libwww-perl/
+    optIn: true
+    direct: LWP reads the proxy variables only after env_proxy, or with PERL_LWP_ENV_PROXY=1
 
   - name: gRPC's C core
     column: gRPC
@@ -232,7 +279,9 @@ clients:
     noProxy: [no_proxy, NO_PROXY]
     emptyCancels: true
     forms: [bare-subdomains, dot-subdomains, dot-apex, star-subdomains, star-apex, all, port, default-port, bracketed-ipv6, padded, blank-separated]
-    direct: look for an agent or dispatcher of the program's own, and for an older Node that does not know NODE_USE_ENV_PROXY
+    direct: >-
+      look for an agent or dispatcher of the program's own, for a library that dials by itself and
+      needs a proxy agent, as ws does, and for an older Node that does not know NODE_USE_ENV_PROXY
     caVariables: [NODE_EXTRA_CA_CERTS]
     trust: name it in NODE_EXTRA_CA_CERTS
     ownRoots: add it to the ca option, which replaces all other roots
@@ -243,7 +292,8 @@ clients:
     optIn: true
     direct: >-
       Node ignores the proxy variables unless it is told to read them; on Node 24 or newer set
-      NODE_USE_ENV_PROXY=1, and on an older one give the request a proxy agent
+      NODE_USE_ENV_PROXY=1. On an older one, or with a library that dials by itself, as ws does, give
+      the request a proxy agent
     caVariables: [NODE_EXTRA_CA_CERTS]
     trust: name it in NODE_EXTRA_CA_CERTS
     ownRoots: add it to the ca option, which replaces all other roots
@@ -379,6 +429,10 @@ runtimes:
   python[0-9.]*: >-
     Of Python's libraries, aiohttp needs trust_env=True, urllib3 a ProxyManager, and gRPC lower-case
     variables
+  perl[0-9.]*: Of Perl's libraries, LWP needs a call to env_proxy, or PERL_LWP_ENV_PROXY=1
+  php[0-9.]*: >-
+    PHP's streams, as in file_get_contents, read no variable; give their context the http option
+    proxy, as tcp://${proxy.host}:${proxy.port}
   java: >-
     Of Java's libraries, Apache HttpClient needs useSystemProperties(), Reactor Netty
     proxyWithSystemProperties(), and fabric8 HTTPS_PROXY

@@ -8,10 +8,12 @@ import static dev.proxyproof.journal.Route.DIRECT;
 import static dev.proxyproof.journal.Route.PROXY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.AttemptDraft;
 import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.verdict.Script;
 import dev.proxyproof.journal.Outcome;
 import java.net.URL;
@@ -241,6 +243,64 @@ class GuessesTest {
         get(PROXY, "http://10.1.2.3/", 200).service("web").userAgent("Wget/1.21");
     assertThat(remedy(given("env.no_proxy", "10.0.0.0/8").add(request)))
         .startsWith("wget does not take \"10.0.0.0/8\" to cover 10.1.2.3; add \"10.1.2.3\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sts.cn-north-1.amazonaws.com.cn, true",
+    "sts.eusc-de-east-1.amazonaws.eu, true",
+    "sts-fips.us-east-1.api.aws, true",
+    "sts.us-iso-east-1.c2s.ic.gov, true",
+    "sts.s3.us-east-1.amazonaws.com, false",
+    "sts.corp.test, false"
+  })
+  void stsIsKnownInEveryPartition(String host, boolean sts) {
+    assertThat(remedy(given().open(blocked(host))).startsWith("this is STS")).isEqualTo(sts);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          curl  | variables | look for --noproxy
+          agent | variables | it may not speak SOCKS, or may have been told to go direct
+          java  | variables | a JVM takes it from the properties socksProxyHost
+          java  | true      | the JVM had socksProxyHost, so the client may
+          """)
+  void aBypassOfSocksIsBlamedOnlyOnWhatIsKnown(String program, String proxyEnv, String advice) {
+    Script run = given("proxyEnv", proxyEnv).open(blocked("a.test").process(process(program)));
+    assertThat(remedy(run, "proxy: {socks: only}")).contains(advice);
+  }
+
+  @Test
+  void aRefusalByTheKdcExplainsOnlyItsOwnClientsMissingLogin() {
+    AttemptDraft refusal =
+        new AttemptDraft(Attempt.Kind.CONNECTION, PROXY)
+            .outcome(Outcome.AUTH_REQUIRED)
+            .reason("the KDC refused a request")
+            .detail(Detail.AUTH, "clock-skew")
+            .detail(Detail.AUTH_MECHANISM, "kerberos")
+            .process(process("curl"));
+    AttemptDraft bare = connect("a.test", Outcome.AUTH_REQUIRED, 407).detail(Detail.AUTH, "absent");
+    String rule = "expect: [{host: a.test, route: proxy}]";
+    assertThat(remedy(given().add(refusal).add(bare.process(process("curl"))), rule))
+        .endsWith("correct the client's clock");
+    assertThat(remedy(given().add(refusal).add(bare.process(process("wget"))), rule))
+        .doesNotContain("clock");
+  }
+
+  /** As rclone and other programs with Google's Go library do. */
+  @ParameterizedTest
+  @CsvSource({"/, true, false", "/, false, true", "/latest/user-data, true, true"})
+  void aDroppedLookAtTheMetadataRootIsNoFailure(String path, boolean goesOn, boolean noted) {
+    Script run = given().open(get(DIRECT, "http://169.254.169.254" + path, 200));
+    run.close(run.journal.lastSeq(), Entry.Ending.ABORTED);
+    if (goesOn) {
+      run.direct("http://169.254.169.254/computeMetadata/v1/project/project-id");
+    }
+    assertThat(Script.names(run.verdict("").findings()).contains("fetch-failed 169.254.169.254"))
+        .isEqualTo(noted);
   }
 
   @Test

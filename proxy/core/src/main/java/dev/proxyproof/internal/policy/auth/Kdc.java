@@ -67,8 +67,13 @@ public final class Kdc {
           ? firstTicket(request.untag(AS_REQ))
           : furtherTicket(request.untag(TGS_REQ));
     } catch (LoginRefused e) {
-      return error(
-          e.login == Login.MALFORMED ? GENERIC : BAD_INTEGRITY, e.login, e.getMessage(), null);
+      int code =
+          switch (e.login) {
+            case MALFORMED -> GENERIC;
+            case CLOCK_SKEW -> CLOCK_SKEW;
+            default -> BAD_INTEGRITY;
+          };
+      return error(code, e.login, e.getMessage(), null);
     }
   }
 
@@ -104,8 +109,7 @@ public final class Kdc {
       return error(WRONG_PASSWORD, Login.WRONG, "the password is wrong", null);
     }
     if (!KerberosRealm.isNow(time.get(0).time())) {
-      String reason = "the client's clock is more than 5 minutes from the lab's";
-      return error(CLOCK_SKEW, Login.BAD_TICKET, reason, null);
+      throw new LoginRefused(Login.CLOCK_SKEW);
     }
     Instant limit = Instant.now().plus(KerberosRealm.LIFETIME);
     return issue(AS_REQ, body, limit, key, USAGE_AS_REP, List.of(keyInfo));

@@ -127,7 +127,7 @@ final class KerberosRealm {
       throw new LoginRefused(Login.BAD_TICKET, "it has expired");
     }
     if (!isNow(authenticator.untag(AUTHENTICATOR).get(5).time())) {
-      throw new LoginRefused(Login.BAD_TICKET, "its time is more than 5 minutes from the lab's");
+      throw new LoginRefused(Login.CLOCK_SKEW);
     }
     return new Proof(ticket, key, authenticator.untag(AUTHENTICATOR));
   }

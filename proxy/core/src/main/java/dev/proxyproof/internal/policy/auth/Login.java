@@ -17,6 +17,7 @@ public enum Login {
   OTHER_CONNECTION("the NTLM answer came on a connection that has no challenge open"),
   NTLM_V1("the answer is NTLMv1, and the proxy takes only NTLMv2"),
   BAD_TICKET("the Kerberos ticket is not valid"),
+  CLOCK_SKEW("the client's clock is more than 5 minutes from the lab's"),
   MALFORMED("the login is malformed");
 
   private final String reason;

@@ -11,6 +11,11 @@ final class LoginRefused extends Exception {
     this.login = login;
   }
 
+  LoginRefused(Login login) {
+    super(login.reason(), null, false, false);
+    this.login = login;
+  }
+
   static LoginRefused malformed(String why) {
     return new LoginRefused(Login.MALFORMED, why);
   }
