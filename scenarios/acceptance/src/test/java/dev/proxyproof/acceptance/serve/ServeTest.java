@@ -98,6 +98,20 @@ class ServeTest {
   }
 
   @Test
+  void theExitStatusCanBeTheVerdicts() throws Exception {
+    Command serve = host.proxyproof("serve", "scenario.yaml", "--fail-on-verdict");
+    try (Served lab = new Served(host, serve)) {
+      host.sh("curl -fsS --proxy 127.0.0.1:3128 http://downloads.example.com/a");
+      assertThat(lab.stop().exit()).isZero();
+    }
+    try (Served lab = new Served(host, serve)) {
+      Command.Result idle = lab.stop();
+      assertThat(idle.out()).contains("FAILED");
+      assertThat(idle.exit()).isEqualTo(1);
+    }
+  }
+
+  @Test
   void asAContainerItCapturesBothFamiliesAndStaysSealedAfterItsEnd() throws Exception {
     Files.writeString(
         folder.resolve("scenario.yaml"),

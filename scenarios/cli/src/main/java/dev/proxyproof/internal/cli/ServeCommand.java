@@ -96,6 +96,9 @@ final class ServeCommand implements Callable<Integer> {
       description = "Write the clients' variables and trust files here.")
   private @Nullable Path clientFiles;
 
+  @Option(names = "--fail-on-verdict", description = "Exit with 1 if the last verdict fails.")
+  private boolean failOnVerdict;
+
   /** For the lab that {@code run --record} starts beside an image. */
   @Option(names = "--record", hidden = true)
   private @Nullable Path record;
@@ -140,8 +143,8 @@ final class ServeCommand implements Callable<Integer> {
       }
       Terminal.stdout().print(verdict);
       lab.writeReports(verdict);
+      return failOnVerdict ? Exit.of(verdict.passed()) : Exit.PASSED;
     }
-    return Exit.PASSED;
   }
 
   private Definition definition() {
