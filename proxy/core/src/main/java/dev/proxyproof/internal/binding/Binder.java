@@ -126,6 +126,9 @@ public final class Binder {
 
   private static Node expanded(Node node, Class<?> type, String key) {
     Shorthand shorthand = type.getAnnotation(Shorthand.class);
+    if (shorthand != null && shorthand.list() && node instanceof Node.Sequence) {
+      return Node.of(Map.of(shorthand.key(), node), node.place());
+    }
     if (shorthand == null || node.isNull() || !(node instanceof Node.Scalar scalar)) {
       return node;
     }

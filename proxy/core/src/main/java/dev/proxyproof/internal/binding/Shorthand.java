@@ -12,6 +12,9 @@ public @interface Shorthand {
   /** The key that the value stands for. */
   String key();
 
+  /** Whether a list may stand for that key too. */
+  boolean list() default false;
+
   /** When set, the only value accepted; it stands for {@code key: false}. */
   String off() default "";
 }

@@ -45,6 +45,8 @@ public record Attempt(
   public static final String PAC_SERVICE = "pac";
 
   private static final List<String> PAC_PATHS = List.of("/wpad.dat", "/proxy.pac");
+  /** The {@code service} of the site's time servers. */
+  public static final String TIME_SERVICE = "ntp";
 
   public enum Kind {
     REQUEST,
@@ -124,6 +126,11 @@ public record Attempt(
         known,
         frames,
         sender);
+  }
+
+  /** Whether it asked one of the network's own time servers, and was told the time. */
+  public boolean gotTime() {
+    return outcome == Outcome.SERVED && TIME_SERVICE.equals(service);
   }
 
   /** Whether it got the 404 of a host that nothing in the scenario serves. */

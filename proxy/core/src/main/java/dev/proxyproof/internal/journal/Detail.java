@@ -63,6 +63,8 @@ public enum Detail {
   OPERATION("operation"),
   /** Under Testcontainers, the containers that it can have come from, joined by "or". */
   CONTAINER("container"),
+  /** The name of the machine that sent it, from its lease or the scenario. */
+  CLIENT_NAME("clientName"),
   CONTENT_TYPE("contentType");
 
   private final String field;

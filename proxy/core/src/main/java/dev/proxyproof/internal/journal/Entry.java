@@ -39,6 +39,7 @@ public sealed interface Entry
    * A name look-up.
    *
    * @param refused whether the name was answered as not existing
+   * @param search the search domain that it ends in, if it was refused for that
    */
   record Dns(
       long seq,
@@ -48,8 +49,26 @@ public sealed interface Entry
       List<String> answers,
       boolean refused,
       @Nullable String clientAddress,
-      @Nullable ClientProcess process)
-      implements Entry {}
+      @Nullable ClientProcess process,
+      @Nullable String clientName,
+      @Nullable String search)
+      implements Entry {
+    public Dns(
+        long seq,
+        Instant time,
+        String host,
+        String type,
+        List<String> answers,
+        boolean refused,
+        @Nullable String clientAddress,
+        @Nullable ClientProcess process) {
+      this(seq, time, host, type, answers, refused, clientAddress, process, null, null);
+    }
+
+    Dns sentBy(String name) {
+      return new Dns(seq, time, host, type, answers, refused, clientAddress, process, name, search);
+    }
+  }
 
   /** The far end of a forwarded tunnel sent its first byte. */
   record Reply(long seq, Instant time, long of) implements Entry {}
@@ -82,6 +101,9 @@ public sealed interface Entry
 
     /** A node asked the Kubernetes API to join; {@code name} and {@code step}. */
     public static final String NODE = "node";
+
+    /** DHCP gave or renewed an {@code address}, to a {@code mac} that may have a {@code name}. */
+    public static final String LEASE = "lease";
 
     /** A place from which a verdict can judge; an optional {@code name}. */
     public static final String CHECKPOINT = "checkpoint";

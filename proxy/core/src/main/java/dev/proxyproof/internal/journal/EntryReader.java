@@ -72,7 +72,9 @@ public final class EntryReader {
               fields.texts("answers"),
               "true".equals(text("refused")),
               text("clientAddress"),
-              ClientProcess.read(fields.field("process")));
+              ClientProcess.read(fields.field("process")),
+              text("clientName"),
+              text("search"));
       case "start" ->
           new Entry.Start(seq, time, coverage(), texts(fields.field("settings")), text("case"));
       case "end" ->

@@ -81,6 +81,8 @@ public final class EntryWriter implements Consumer<Entry>, Closeable {
       value("answers", dns.answers());
       value("refused", dns.refused());
       text("clientAddress", dns.clientAddress());
+      text("clientName", dns.clientName());
+      text("search", dns.search());
       process(dns.process());
     } else if (entry instanceof Entry.Start start) {
       text("kind", "start");

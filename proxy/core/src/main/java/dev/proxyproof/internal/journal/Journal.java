@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ public final class Journal {
   private final List<Consumer<Entry>> sinks = new CopyOnWriteArrayList<>();
   private long last;
   private boolean unflushed;
+  private Function<String, @Nullable String> clientNames = address -> null;
 
   private @Nullable Journal successor;
   private volatile @Nullable RuntimeException failure;
@@ -45,6 +47,11 @@ public final class Journal {
   /** Adds a sink. It is called under the journal's lock, mostly on an event loop: keep it quick. */
   public void subscribe(Consumer<Entry> sink) {
     sinks.add(sink);
+  }
+
+  /** Names the sender of each entry from now on, by its address. It is called under the lock. */
+  public synchronized void nameClients(Function<String, @Nullable String> names) {
+    clientNames = names;
   }
 
   public void unsubscribe(Consumer<Entry> sink) {
@@ -65,7 +72,9 @@ public final class Journal {
       return successor.add(stamper, buffered);
     }
     // Numbers give the order. Times are the clock's own, so that a step back shows.
-    E entry = stamper.stamp(++last, Instant.ofEpochMilli(System.currentTimeMillis()));
+    E entry =
+        ClientId.named(
+            stamper.stamp(++last, Instant.ofEpochMilli(System.currentTimeMillis())), clientNames);
     for (Consumer<Entry> sink : sinks) {
       try {
         if (buffered && sink instanceof BufferingSink buffering) {

@@ -4,14 +4,14 @@ import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.net.Destination;
+import dev.proxyproof.internal.net.DnsNames;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A scenario's {@code network}: what happens to traffic that goes around the proxy. */
 public record NetworkSettings(
@@ -24,7 +24,16 @@ public record NetworkSettings(
             value = "Whether the metadata addresses answer, or stay silent as they do off a cloud.",
             otherwise = "answers")
         Metadata metadata,
-    @Key("DNS records of your own, from name to addresses.") Map<String, List<String>> records) {
+    @Key("DNS records of your own, by name or *.name: addresses, or cname, srv, ptr and txt.")
+        Map<String, NameRecords> records,
+    @Key("The clients' search domains. Default: none, or lab.test with dhcp.") List<String> search,
+    @Key("Hosts that answer NTP. Default: none, or time.lab.test with dhcp.") List<String> time,
+    @Key("The machines, by the names that rules and findings use.")
+        Map<String, ClientSettings> clients,
+    @Key("Lease addresses, under serve --gateway --interface.") @Nullable DhcpSettings dhcp) {
+  public static final int NTP_PORT = 123;
+
+  private static final int MAX_LISTED = 6;
 
   public enum Direct {
     BLOCKED,
@@ -44,17 +53,33 @@ public record NetworkSettings(
   }
 
   public NetworkSettings {
-    Map<String, List<String>> normalized = new LinkedHashMap<>();
-    records.forEach(
-        (name, addresses) -> {
-          if (!Hosts.isValid(Hosts.normalize(name))
-              || addresses.stream().anyMatch(address -> Hosts.literal(address) == null)) {
-            throw BadInput.under(
-                List.of("records", name), "a record is a host name with one or more IP addresses");
-          }
-          normalized.put(Hosts.normalize(name), addresses.stream().map(Hosts::normalize).toList());
-        });
-    records = Collections.unmodifiableMap(normalized);
+    records = DnsZone.checked(records);
+    clients = ClientSettings.checked(clients);
+    search =
+        dhcp != null && search.isEmpty()
+            ? List.of("lab.test")
+            : search.stream().map(name -> DnsNames.checked(name, "search")).distinct().toList();
+    time =
+        dhcp != null && time.isEmpty()
+            ? List.of("time.lab.test")
+            : time.stream().map(NetworkSettings::timeServer).distinct().toList();
+    if (search.size() > MAX_LISTED || time.size() > MAX_LISTED) {
+      throw BadInput.under(
+          search.size() > MAX_LISTED ? "search" : "time", "list at most " + MAX_LISTED);
+    }
+    if (dhcp != null && String.join("..", search).length() > 253) {
+      throw BadInput.under("search", "DHCP can send 253 characters of search domains; list fewer");
+    }
+  }
+
+  private static String timeServer(String written) {
+    String host = Hosts.normalize(written.strip());
+    if (Hosts.isLoopback(host) || (Hosts.literal(host) == null && !DnsNames.fits(host))) {
+      throw BadInput.under(
+          "time",
+          "a time server is one name or address other than loopback, with no port or wildcard");
+    }
+    return host;
   }
 
   /** What a direct attempt meets. An alias does not count, as the client may mean another. */
@@ -74,7 +99,7 @@ public record NetworkSettings(
     }
     List<HostPattern> all = new ArrayList<>(reachable);
     servers.forEach(server -> all.add(HostPattern.parse(server.toString())));
-    return new NetworkSettings(direct, all, dns, metadata, records);
+    return new NetworkSettings(direct, all, dns, metadata, records, search, time, clients, dhcp);
   }
 
   /** The setting that stops a direct attempt, for the journal. */
@@ -93,11 +118,17 @@ public record NetworkSettings(
         : direct;
   }
 
-  /** The names whose records have this address, in order. */
-  public List<String> namesOf(String address) {
-    return records.entrySet().stream()
-        .filter(record -> record.getValue().contains(address))
-        .map(Map.Entry::getKey)
-        .toList();
+  public DnsZone zone() {
+    return new DnsZone(records);
+  }
+
+  /** The name of the client that is listed with this normalized address, or null. */
+  public @Nullable String clientAt(String address) {
+    for (Map.Entry<String, ClientSettings> client : clients.entrySet()) {
+      if (client.getValue().addresses().contains(address)) {
+        return client.getKey();
+      }
+    }
+    return null;
   }
 }

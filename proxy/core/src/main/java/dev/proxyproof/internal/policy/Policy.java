@@ -88,10 +88,7 @@ public record Policy(
   private boolean isPrivate(Destination destination) {
     return destination.certain().stream()
         .map(Endpoint::host)
-        .flatMap(
-            host ->
-                Stream.concat(
-                    Stream.of(host), network.records().getOrDefault(host, List.of()).stream()))
+        .flatMap(host -> Stream.concat(Stream.of(host), network.zone().addressesOf(host).stream()))
         .anyMatch(host -> !Hosts.isMetadata(host) && AddressGuard.isPrivate(host));
   }
 

@@ -161,7 +161,7 @@ public final class Engine implements AutoCloseable {
     return group;
   }
 
-  /** Records a datagram that was sent directly. None is ever delivered. */
+  /** Records a datagram that was sent directly. It is not delivered. */
   public void recordDatagram(DirectDial dial, @Nullable String clientAddress) {
     AttemptDraft draft = dial.draft("udp", Outcome.BLOCKED, "the lab delivers no datagrams");
     context.settings().journal().append(draft.clientAddress(clientAddress));

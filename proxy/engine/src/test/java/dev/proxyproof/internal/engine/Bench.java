@@ -102,7 +102,7 @@ final class Bench implements AutoCloseable {
         List.of(service),
         AUTHORITIES,
         List.of("127.0.0.1"),
-        address -> bound.network().namesOf(Hosts.text(address)),
+        address -> bound.network().zone().namesOf(Hosts.text(address)),
         text -> text);
   }
 

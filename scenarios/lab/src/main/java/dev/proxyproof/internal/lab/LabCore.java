@@ -31,7 +31,6 @@ import dev.proxyproof.internal.tls.RevocationService;
 import dev.proxyproof.internal.tls.TrustRoots;
 import dev.proxyproof.journal.Route;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -42,6 +41,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +60,8 @@ public final class LabCore implements AutoCloseable {
   private final LazyFolder files = LazyFolder.temporary();
   private final AddressBook book = new AddressBook();
   final WorkloadKerberos kerberos = new WorkloadKerberos(this);
+  private final LabNames names = new LabNames(this);
+  private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
   private final Engine engine;
   private volatile LabView view = LabView.IN_NAMESPACE;
   private volatile Definition definition;
@@ -78,6 +80,7 @@ public final class LabCore implements AutoCloseable {
       Definition definition, Journal journal, Authorities authorities, LazyFolder storage) {
     this.definition = definition;
     this.journal = journal;
+    journal.nameClients(names::clientAt);
     this.authorities = authorities;
     ownAuthorities = authorities;
     this.storage = storage;
@@ -138,24 +141,17 @@ public final class LabCore implements AutoCloseable {
 
   /** Ask for it at each use: it belongs to the current journal. */
   public Resolver resolver(LabView from) {
-    return new Resolver(
-        book,
-        this::network,
-        journal,
-        name -> ownAddresses(name, from),
-        name -> simulators.clouds().hasMetadataAt(name));
+    return new Resolver(book, this::network, journal, names.seenFrom(from));
   }
 
-  /** The addresses of a name of the proxy's, which every network resolves; otherwise null. */
-  private @Nullable List<InetAddress> ownAddresses(String name, LabView from) {
-    ProxySettings proxy = scenario().proxy();
-    if (name.equals(ProxySettings.LAB_HOST)) {
-      return from.proxyAddresses();
-    }
-    if (!proxy.enabled() || !name.equals(proxy.host())) {
-      return null;
-    }
-    return from.listensAsAtSite(proxy) ? from.proxyAddresses() : book.addressesOf(name);
+  public LabNames names() {
+    return names;
+  }
+
+  /** Runs the action after each change of the scenario, until the result is closed. */
+  public AutoCloseable onChange(Runnable action) {
+    watchers.add(action);
+    return () -> watchers.remove(action);
   }
 
   /** The ports that simulators answer on, and those of the proxy that are captured. */
@@ -192,6 +188,7 @@ public final class LabCore implements AutoCloseable {
       engine.restart(engineSettings());
     }
     simulators.clouds().changed();
+    watchers.forEach(Runnable::run);
   }
 
   @SuppressWarnings("ReferenceEquality") // An equal fault that is given again starts afresh.
@@ -215,9 +212,11 @@ public final class LabCore implements AutoCloseable {
     engine.cutConnections();
     storage.close();
     definition = next;
+    nextJournal.nameClients(names::clientAt);
     journal = nextJournal;
     simulators = newSimulators();
     engine.restart(engineSettings());
+    watchers.forEach(Runnable::run);
   }
 
   /** The proxy's URL from where the workload stands, with its credentials encoded. */
@@ -334,7 +333,7 @@ public final class LabCore implements AutoCloseable {
     return policy.destination(Destination.of(host), Route.PROXY) instanceof Decision.Dial;
   }
 
-  private List<Service> services() {
+  List<Service> services() {
     List<Service> services = new ArrayList<>();
     if (scenario().proxy().pac().enabled()) {
       services.add(new PacService(this));

@@ -24,6 +24,10 @@ public final class DirectAttempts implements Ingress.Destinations {
     this.from = from;
   }
 
+  public LabView view() {
+    return from;
+  }
+
   @Override
   public DirectDial identify(InetSocketAddress local, InetSocketAddress remote) {
     return name(local);

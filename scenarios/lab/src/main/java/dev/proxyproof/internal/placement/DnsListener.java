@@ -74,11 +74,15 @@ public final class DnsListener implements AutoCloseable {
   }
 
   private void bind(InetSocketAddress address) throws IOException {
-    boolean epoll = ((IoEventLoopGroup) group).isCompatible(EpollIoHandle.class);
     streams(Transport.listener(address.getAddress()), address);
-    datagrams(
-        epoll ? new EpollDatagramChannel() : new NioDatagramChannel(),
-        new InetSocketAddress(address.getAddress(), port()));
+    datagrams(datagramChannel(group), new InetSocketAddress(address.getAddress(), port()));
+  }
+
+  /** An unbound channel of the kind that these loops take. */
+  public static Channel datagramChannel(EventLoopGroup group) {
+    return ((IoEventLoopGroup) group).isCompatible(EpollIoHandle.class)
+        ? new EpollDatagramChannel()
+        : new NioDatagramChannel();
   }
 
   private void streams(ServerChannel channel, @Nullable InetSocketAddress address)

@@ -89,10 +89,14 @@ public record Namespace(List<String> enter, Sockets sockets) {
 
   /** A bound socket that may answer from any address. A stream socket listens. */
   Socket bind(boolean stream, InetSocketAddress address) throws IOException {
+    return bind(stream, stream, address);
+  }
+
+  public Socket bind(boolean stream, boolean reuse, InetSocketAddress address) throws IOException {
     Socket socket = sockets.open(stream);
     try {
       socket.setIntOpt(SOL_IP, IP_TRANSPARENT, 1);
-      socket.setReuseAddress(stream);
+      socket.setReuseAddress(reuse);
       socket.bind(address);
       if (stream) {
         socket.listen(BACKLOG);

@@ -38,6 +38,7 @@ public final class SystemTools {
             case "ip" -> "iproute2";
             case "nft" -> "nftables";
             case "unshare", "nsenter", "setpriv", "setsid", "mount" -> "util-linux";
+            case "dnsmasq" -> "dnsmasq-base";
             case "sh" -> "dash";
             default -> "coreutils";
           };

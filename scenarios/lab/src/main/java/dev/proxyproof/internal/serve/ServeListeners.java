@@ -12,6 +12,7 @@ import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.placement.DnsListener;
 import dev.proxyproof.internal.placement.Namespace;
 import dev.proxyproof.internal.placement.gateway.BridgeFilter;
+import dev.proxyproof.internal.placement.gateway.DhcpServer;
 import dev.proxyproof.internal.placement.gateway.Gateway;
 import dev.proxyproof.internal.placement.netfilter.HostCapture;
 import dev.proxyproof.internal.placement.sidecar.Sidecar;
@@ -42,12 +43,19 @@ final class ServeListeners implements AutoCloseable {
   private final InetSocketAddress proxyAddress;
   private final int dnsPort;
   private final Placement placement;
+  private final DhcpServer dhcp;
   private final BridgeFilter bridges = new BridgeFilter();
   private @Nullable Channel proxy;
   private @Nullable Channel socks;
 
   /** Takes the ports, and gives the lab the view that follows from them. */
-  ServeListeners(LabCore core, ServeOptions options, Token token, Path clientFiles, Closer closer) {
+  ServeListeners(
+      LabCore core,
+      ServeOptions options,
+      Token token,
+      Path clientFiles,
+      Path leases,
+      Closer closer) {
     this.core = core;
     this.options = options;
     closer.add(listeners);
@@ -81,6 +89,25 @@ final class ServeListeners implements AutoCloseable {
             e);
       }
     }
+    dhcp =
+        listeners.add(
+            new DhcpServer(
+                core,
+                options.interfaces(),
+                dnsPort == DNS_PORT ? options.dnsAddresses() : List.of(),
+                leases));
+    matchDhcp();
+  }
+
+  /** A container has its address already, as the workload of {@code run} has. */
+  private void matchDhcp() {
+    if (options.mode() != ServeOptions.Mode.CONTAINER) {
+      dhcp.matchScenario();
+    }
+  }
+
+  DhcpServer dhcp() {
+    return dhcp;
   }
 
   private Socket reserveProxyPort() {
@@ -155,6 +182,7 @@ final class ServeListeners implements AutoCloseable {
 
   /** Lets clients in. The lab must be recording. */
   void open(ControlledLab lab) {
+    dhcp.record();
     listeners.add(this::closeProxy);
     listeners.add(this::closeSocks);
     matchScenario();
@@ -167,6 +195,7 @@ final class ServeListeners implements AutoCloseable {
 
   /** Each of the proxy's ports is open while the scenario has it. */
   synchronized void matchScenario() {
+    matchDhcp();
     try {
       if (!core.scenario().proxy().enabled()) {
         closeProxy();
@@ -230,9 +259,9 @@ final class ServeListeners implements AutoCloseable {
     };
   }
 
-  /** What puts a client behind the gateway. */
+  /** What puts a client behind the gateway, where DHCP does not. */
   List<String> clientCommands() {
-    if (options.mode() != ServeOptions.Mode.GATEWAY) {
+    if (options.mode() != ServeOptions.Mode.GATEWAY || dhcp.summary() != null) {
       return List.of();
     }
     return List.of(

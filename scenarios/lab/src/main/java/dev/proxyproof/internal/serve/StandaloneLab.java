@@ -96,7 +96,8 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
             core,
             Objects.requireNonNullElse(options.clientFiles(), state.folder().resolve("client")),
             options.mode());
-    listeners = new ServeListeners(core, options, token, clientFiles.folder(), closer);
+    listeners =
+        new ServeListeners(core, options, token, clientFiles.folder(), state.dhcp(), closer);
     Path out = options.out();
     if (out != null) {
       closer.add(OutFolder.lock(out)).clear(List.of());
@@ -218,6 +219,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
                 ? Urls.redact(core.proxyUrl(core.view(), ProxyProtocol.SOCKS5))
                 : null)
         .fact("dns", listeners.dns())
+        .fact("dhcp", listeners.dhcp().summary())
         .fact("control", control)
         .fact("token", given ? "from " + Token.VARIABLE : file)
         .fact("live", control + "/#token=" + token.viewKey())
@@ -248,6 +250,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   @Override
   public synchronized Settled settle() {
     requireRunning();
+    listeners.dhcp().drain();
     session.drain();
     requireRecording();
     return new Settled(journalId(), journal(), journal().lastSeq());
@@ -331,6 +334,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   /** Stops listening, ends the journal and gives the verdict on all of it. */
   public synchronized Verdict finish() {
     ended = true;
+    listeners.dhcp().drain();
     session.drain();
     listeners.close();
     session.end(null, Entry.Stop.FINISHED);

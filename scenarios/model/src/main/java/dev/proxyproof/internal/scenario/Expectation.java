@@ -5,6 +5,7 @@ import dev.proxyproof.internal.binding.Key;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.net.PathPattern;
+import dev.proxyproof.internal.policy.ClientSettings;
 import dev.proxyproof.journal.Outcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,8 @@ public record Expectation(
     @Key("Only this path or glob.") @Nullable PathPattern path,
     @Key("Only this protocol: tcp, udp, icmp, sctp, or ip- and a number.")
         @Nullable String protocol,
-    @Key("Only attempts from these addresses or ranges.") List<HostPattern> client,
+    @Key("Only attempts from these names, addresses or ranges.") List<HostPattern> client,
+    @Key("Every client must satisfy it for itself.") boolean eachClient,
     @Key(value = "The route that they must take.", required = true) Rule.Via route,
     @Key("The method that satisfies it.") @Nullable String method,
     @Key("The status that satisfies it.") @Nullable Integer status,
@@ -35,8 +37,19 @@ public record Expectation(
         throw BadInput.under("path", "only requests over tcp have a path; remove path or protocol");
       }
     }
-    if (client.stream().anyMatch(each -> Hosts.literal(each.host()) == null || each.port() != 0)) {
-      throw BadInput.under("client", "a client is an IP address or a range, such as 10.7.0.0/24");
+    if (client.stream()
+        .anyMatch(
+            each ->
+                (Hosts.literal(each.host()) == null && !ClientSettings.isName(each.host()))
+                    || each.port() != 0)) {
+      throw BadInput.under(
+          "client",
+          "a client is an IP address or a range, such as 10.7.0.0/24, or a name, such as node-1");
+    }
+    if (eachClient && (optional || route == Rule.Via.NONE)) {
+      throw BadInput.under(
+          "eachClient",
+          "this rule demands no fetch, and binds every client as it is; remove eachClient");
     }
     Rule.checkAnswer(route, method, status, outcome);
   }
@@ -58,6 +71,7 @@ public record Expectation(
                 it.optional,
                 it.protocol,
                 it.client,
+                it.eachClient,
                 i));
       }
     }

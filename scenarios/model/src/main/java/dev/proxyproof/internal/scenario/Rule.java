@@ -3,6 +3,7 @@ package dev.proxyproof.internal.scenario;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
@@ -34,6 +35,7 @@ public record Rule(
     boolean optional,
     @Nullable String protocol,
     List<HostPattern> client,
+    boolean eachClient,
     int position) {
 
   public enum Via {
@@ -71,7 +73,7 @@ public record Rule(
       @Nullable Integer status,
       @Nullable Outcome outcome,
       boolean optional) {
-    this(host, path, route, method, status, outcome, optional, null, List.of(), 0);
+    this(host, path, route, method, status, outcome, optional, null, List.of(), false, 0);
   }
 
   static void checkAnswer(
@@ -119,15 +121,19 @@ public record Rule(
     if (client.isEmpty()) {
       return true;
     }
-    String address = Hosts.normalize(String.valueOf(attempt.clientAddress()));
-    // A host may have an address in each family, so a list of one family says nothing of the other.
-    boolean ipv6 = address.contains(":");
-    boolean comparable =
-        Hosts.literal(address) != null
-            && client.stream().anyMatch(each -> each.host().contains(":") == ipv6);
-    return comparable
-        ? client.stream().anyMatch(each -> each.matchesHost(address))
-        : countsAgainst(attempt);
+    ClientId sender = ClientId.of(attempt);
+    if (sender == null || Hosts.literal(sender.address()) == null) {
+      return countsAgainst(attempt);
+    }
+    return lists(sender)
+        || (!sender.isKnownToBeNoneOf(client.stream().map(HostPattern::host).toList())
+            && countsAgainst(attempt));
+  }
+
+  /** Whether {@code client} has the machine's name or address. */
+  public boolean lists(ClientId machine) {
+    return client.stream()
+        .anyMatch(each -> each.matchesHost(machine.address()) || each.matchesHost(machine.id()));
   }
 
   /** What is not known of an attempt can make it break a rule, but never excuses it. */
@@ -209,6 +215,7 @@ public record Rule(
   public String demand() {
     return route.phrase()
         + (status == null ? "" : ", with status " + status)
+        + (eachClient ? ", from each client" : "")
         + (outcome == null ? "" : ", with outcome " + EnumNames.of(outcome));
   }
 

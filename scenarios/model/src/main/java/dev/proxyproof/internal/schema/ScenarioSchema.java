@@ -130,7 +130,8 @@ public final class ScenarioSchema {
     if (shorthand != null) {
       Object single =
           shorthand.off().isEmpty() ? keys.get(shorthand.key()) : Map.of("const", shorthand.off());
-      schema.put("type", Stream.concat(Stream.of("object"), SCALAR.stream()).toList());
+      Stream<String> shapes = shorthand.list() ? Stream.of("object", "array") : Stream.of("object");
+      schema.put("type", Stream.concat(shapes, SCALAR.stream()).toList());
       schema.putAll(Json.object("if", Map.of("type", MAPPING), "else", single));
     }
     return schema;

@@ -225,11 +225,20 @@ public final class Evidence implements Consumer<Entry> {
       Entry.Dns lookup = facts.lookup;
       if (lookup != null
           && (lookup.refused() || (facts.proxied != null && facts.direct == null))
+          && !isSearchFor(lookup)
           && found.size() < MAX_LOOKUP_NOTES) {
         found.add(lookup);
       }
     }
     return found;
+  }
+
+  /** Whether a resolver only tried its search domain on a name that it also asked for as it is. */
+  private boolean isSearchFor(Entry.Dns lookup) {
+    String suffix = "." + lookup.search();
+    return lookup.search() != null
+        && lookup.host().endsWith(suffix)
+        && of(lookup.host().substring(0, lookup.host().length() - suffix.length())).lookup != null;
   }
 
   /** The hosts that were attempted. */

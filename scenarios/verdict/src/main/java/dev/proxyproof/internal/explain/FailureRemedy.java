@@ -9,6 +9,7 @@ import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.policy.AwsStandIn;
+import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
@@ -54,7 +55,13 @@ final class FailureRemedy {
       case BLOCKED ->
           attempt.protocol().equals("tcp")
               ? blocked()
-              : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
+              : attempt.protocol().equals("udp")
+                      && attempt.port() == NetworkSettings.NTP_PORT
+                      && !scenario.network().time().contains(attempt.host())
+                  ? "nothing answers NTP there; if it is the site's time server, add \""
+                      + attempt.host()
+                      + "\" to network.time"
+                  : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
       case FAULT -> fault();
       case UNREACHABLE -> because(unreachable());
       case TLS_FAILED -> because("");

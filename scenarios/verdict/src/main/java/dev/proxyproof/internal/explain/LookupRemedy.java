@@ -2,7 +2,9 @@ package dev.proxyproof.internal.explain;
 
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.net.DnsNames;
 import dev.proxyproof.internal.net.Endpoint;
+import dev.proxyproof.internal.policy.NetworkSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Route;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,16 @@ final class LookupRemedy {
   private LookupRemedy() {}
 
   static String remedy(Scenario scenario, Evidence evidence, Entry.Dns lookup) {
+    if (lookup.refused() && DnsNames.cannotExist(lookup.host())) {
+      return "no network resolves such a name; correct it, or if it stands for a real host, name it in a rule";
+    }
+    if (lookup.search() != null
+        && scenario.network().dns() == NetworkSettings.Dns.ALL
+        && scenario.network().zone().find(lookup.host()) == null) {
+      return "the lab took it for another name with the search domain "
+          + lookup.search()
+          + " added; if it is a host of its own, name it in a rule";
+    }
     if (!scenario.proxy().enabled()) {
       return withoutProxy(scenario, lookup.host());
     }

@@ -66,6 +66,9 @@ public record Fetch(
     if (!attempt.isAnswered()) {
       return rule.outcome() != null || (status != null && status >= 400);
     }
+    if (attempt.gotTime()) {
+      return status == null;
+    }
     if (attempt.kind() != Attempt.Kind.REQUEST) {
       // A CONNECT's 200 comes from the proxy, not from the origin.
       return attempt.outcome() == Outcome.FORWARDED
@@ -154,7 +157,7 @@ public record Fetch(
       return attempt.status() + (sending ? ", still being sent" : cut);
     }
     if (attempt.outcome() == Outcome.SERVED) {
-      return "no request";
+      return attempt.gotTime() ? "answered" : "no request";
     }
     return (handshakeFailure != null ? "forwarded, TLS failed" : replied ? "forwarded" : "no reply")
         + cut;

@@ -132,7 +132,8 @@ public final class FetchJoiner implements Consumer<Entry> {
     boolean carries =
         attempt.kind() != Attempt.Kind.REQUEST
             && (attempt.isAnswered() || attempt.has(Cause.SILENT));
-    if (!carries && !attempt.isAnswered() && !attempt.has(Cause.UNANSWERED)) {
+    if (attempt.gotTime()
+        || (!carries && !attempt.isAnswered() && !attempt.has(Cause.UNANSWERED))) {
       sink.accept(fetch);
       return;
     }

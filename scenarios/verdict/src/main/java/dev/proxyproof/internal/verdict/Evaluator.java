@@ -5,6 +5,7 @@ import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.fetches.FetchJoiner;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -43,6 +44,7 @@ public final class Evaluator implements Consumer<Entry> {
   private final RunNotes runNotes = new RunNotes();
   private final ReplayMisses replayMisses;
   private final ExpectedNodes nodes;
+  private final ClientRoster clients;
   private @Nullable Journal watched;
 
   /**
@@ -77,6 +79,7 @@ public final class Evaluator implements Consumer<Entry> {
     runs = new RunFindings(scenario, scope);
     replayMisses = new ReplayMisses(scenario.replay() != null);
     nodes = new ExpectedNodes(scenario.kubernetes());
+    clients = new ClientRoster(rules, scope, scenario.network());
   }
 
   /** Subscribes a new evaluator to a journal that has no entries yet. */
@@ -129,7 +132,9 @@ public final class Evaluator implements Consumer<Entry> {
   }
 
   @Override
-  public synchronized void accept(Entry entry) {
+  public synchronized void accept(Entry recorded) {
+    // The scenario that judges may name clients that the lab's did not.
+    Entry entry = ClientId.named(recorded, scenario.network()::clientAt);
     runs.accept(entry);
     if (!runs.hasReachedScope() && !(entry instanceof Entry.Start)) {
       return;
@@ -145,6 +150,7 @@ public final class Evaluator implements Consumer<Entry> {
       if (entry instanceof Attempt attempt && attempt.isPacLookup()) {
         totals.addPacLookup(Fetch.of(attempt));
       }
+      clients.accept(entry);
     }
   }
 
@@ -179,6 +185,10 @@ public final class Evaluator implements Consumer<Entry> {
       if (rules.get(i).required()) {
         awaited = true;
         if (totals.satisfied(i) == 0 && !satisfiedByOpenFetch(i)) {
+          return false;
+        }
+        if (rules.get(i).eachClient()
+            && !clients.lacking(i, totalsSoFar(false).satisfiedBy(i)).isEmpty()) {
           return false;
         }
       }
@@ -274,6 +284,7 @@ public final class Evaluator implements Consumer<Entry> {
     RouteFindings routes =
         new RouteFindings(rules, scenario, matcher, scope, all, logins, evidence, remedies);
     List<Finding> findings = routes.list();
+    findings.addAll(clients.findings(all));
     for (Finding finding : runs.findings(finished)) {
       findings.add(
           finding.code() == FindingCode.WORKLOAD_FAILED ? routes.withCause(finding) : finding);

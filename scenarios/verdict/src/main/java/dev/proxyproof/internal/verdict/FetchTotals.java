@@ -3,6 +3,7 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.fetches.Fetch;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Cause;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.policy.AddressGuard;
@@ -13,6 +14,7 @@ import dev.proxyproof.journal.Route;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +94,7 @@ final class FetchTotals {
   /** The rules that a request satisfied which fetches something, unlike a HEAD or a PUT. */
   private final BitSet fetchedFrom = new BitSet();
 
+  private final Map<Integer, Set<ClientId>> satisfiedBy = new HashMap<>();
   private final Map<Integer, FetchGroup> otherMethods = new HashMap<>();
   private final Map<Integer, FetchGroup> misses = new HashMap<>();
   private final Map<Topic, FetchGroup> topics = new LinkedHashMap<>();
@@ -119,6 +122,7 @@ final class FetchTotals {
     System.arraycopy(satisfied, 0, copy.satisfied, 0, satisfied.length);
     misses.forEach((rule, group) -> copy.misses.put(rule, group.copy()));
     topics.forEach((topic, group) -> copy.topics.put(topic, group.copy()));
+    satisfiedBy.forEach((rule, machines) -> copy.satisfiedBy.put(rule, new HashSet<>(machines)));
     copy.fetchedFrom.or(fetchedFrom);
     otherMethods.forEach((rule, group) -> copy.otherMethods.put(rule, group.copy()));
     copy.rows.putAll(rows);
@@ -271,6 +275,10 @@ final class FetchTotals {
         if (matcher.satisfies(fetch, ruling, i)) {
           satisfied[i]++;
           Rule rule = rules.get(i);
+          ClientId sender = rule.eachClient() ? ClientId.of(fetch.attempt()) : null;
+          if (sender != null && satisfiedBy(i).size() <= ClientRoster.MAX_CLIENTS) {
+            satisfiedBy.computeIfAbsent(i, index -> new HashSet<>()).add(sender);
+          }
           if (rule.method() != null
               || rule.outcome() != null
               || FETCHING_METHODS.contains(
@@ -318,6 +326,11 @@ final class FetchTotals {
 
   long satisfied(int rule) {
     return satisfied[rule];
+  }
+
+  /** The machines that satisfied a rule which is demanded of each. */
+  Set<ClientId> satisfiedBy(int rule) {
+    return satisfiedBy.getOrDefault(rule, Set.of());
   }
 
   /** The fetches that a rule could have been satisfied by, and was not. */

@@ -4,6 +4,7 @@ import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param protocol of the attempts, where it is about their route
  * @param expected what the rule asked for
  * @param from the processes, or else the calling frames, or else the user agents
- * @param clients the source addresses
+ * @param clients the source addresses, with their names
  * @param entries the {@code seq} of its first entries, at most {@value #MAX_ENTRIES}
  * @param count how many entries it stands for
  * @param rule its rule's index in {@code expect}, or {@value #NO_RULE}
@@ -35,7 +36,7 @@ public record Finding(
     String message,
     @Nullable String expected,
     @Nullable String from,
-    List<String> clients,
+    List<ClientId> clients,
     String remedy,
     List<Long> entries,
     long count,
@@ -69,7 +70,7 @@ public record Finding(
       String message,
       @Nullable String expected,
       @Nullable String from,
-      List<String> clients,
+      List<ClientId> clients,
       String remedy,
       List<Long> entries,
       long count,
@@ -185,9 +186,9 @@ public record Finding(
         + line("from", from)
         + line(
             "clients",
-            clients.stream().allMatch(OWN_ADDRESS.asMatchPredicate())
+            clients.stream().map(ClientId::id).allMatch(OWN_ADDRESS.asMatchPredicate())
                 ? null
-                : String.join(", ", clients))
+                : String.join(", ", clients.stream().map(ClientId::toString).toList()))
         + line("remedy", remedy);
   }
 
@@ -213,7 +214,12 @@ public record Finding(
             "host",
             host);
     json.putAll(Json.object("message", message, "expected", expected, "from", from));
-    json.put("clients", clients.isEmpty() ? null : clients);
+    List<String> names =
+        clients.stream().map(ClientId::name).filter(Objects::nonNull).distinct().toList();
+    json.put(
+        "clients",
+        clients.isEmpty() ? null : clients.stream().map(ClientId::address).distinct().toList());
+    json.put("clientNames", names.isEmpty() ? null : names);
     json.putAll(Json.object("remedy", remedy, "entries", entries, "count", count));
     json.put("rule", rule == NO_RULE ? null : rule + 1);
     json.values().removeIf(Objects::isNull);

@@ -60,6 +60,18 @@ public final class RuleMatcher {
    * ruling that permits it. The first is the attempt's own.
    */
   List<Ruling> rulings(Attempt attempt) {
+    List<Ruling> rulings = byRules(attempt);
+    // Asking the site's own server for the time is no bypass, and no evidence of either route.
+    return attempt.gotTime()
+        ? rulings.stream()
+            .filter(
+                each ->
+                    each.violation() == null || isNamed(each) || each.expected() == Rule.Via.NONE)
+            .toList()
+        : rulings;
+  }
+
+  private List<Ruling> byRules(Attempt attempt) {
     String host = attempt.host();
     if (host == null) {
       return attempt.route() == Route.PROXY

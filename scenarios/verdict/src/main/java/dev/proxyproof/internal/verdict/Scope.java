@@ -3,8 +3,10 @@ package dev.proxyproof.internal.verdict;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.Durations;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.ClientSettings;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param since it begins at the first entry of this time or later
  * @param checkpoint it begins at the checkpoint with this name, number or time. With neither, it is
  *     the whole journal
- * @param client the normalized addresses of one client; null for every client
+ * @param client the name or the normalized addresses of one client; null for every client
  */
 public record Scope(
     @Nullable Instant since, @Nullable String checkpoint, @Nullable List<String> client) {
@@ -44,8 +46,11 @@ public record Scope(
 
   private static String address(String text) {
     String address = Hosts.normalize(text.strip());
-    if (Hosts.literal(address) == null) {
-      throw new BadInput("--client: '" + text + "' is no IP address; give one such as 10.0.0.5");
+    if (Hosts.literal(address) == null && !ClientSettings.isName(address)) {
+      throw new BadInput(
+          "--client: '"
+              + text
+              + "' is no IP address and no name; give one such as 10.0.0.5 or node-1");
     }
     return address;
   }
@@ -111,40 +116,35 @@ public record Scope(
 
   /**
    * Whether an entry within the scope may be this client's. So may one that names no sender, and
-   * one from an address family in which the client's address was not given.
+   * one whose sender {@linkplain ClientId#isKnownToBeNoneOf cannot be told} from the client.
    */
   public boolean includes(Entry entry) {
-    String sender = sender(entry);
-    return sender == null || isFromClient(entry) || !knowsFamilyOf(sender);
+    ClientId sender = client == null ? null : ClientId.of(entry);
+    return client == null
+        || sender == null
+        || isFromClient(entry)
+        || !sender.isKnownToBeNoneOf(client);
   }
 
   /** Whether the entry is known to be this client's, as it must be to count in its favour. */
   boolean isFromClient(Entry entry) {
-    String sender = sender(entry);
-    return client == null || (sender != null && client.contains(sender));
+    ClientId sender = client == null ? null : ClientId.of(entry);
+    return client == null
+        || (sender != null && (client.contains(sender.address()) || client.contains(sender.id())));
   }
 
   /** Why an included attempt may be another client's, to put before its remedy; or else empty. */
   String otherClientHint(Attempt attempt) {
-    String sender = sender(attempt);
-    if (sender == null || isFromClient(attempt)) {
+    ClientId sender = ClientId.of(attempt);
+    if (client == null || sender == null || isFromClient(attempt)) {
       return "";
     }
-    boolean six = sender.contains(":");
+    if (sender.name() == null && client.stream().anyMatch(ClientSettings::isName)) {
+      return "it came from %s, which has no name; if that is another host, list it under network.clients. Otherwise "
+          .formatted(sender);
+    }
+    boolean six = sender.address().contains(":");
     return "it came from %s; if that is another host, add the client's %s address to --client (%s if it has none). Otherwise "
         .formatted(sender, six ? "IPv6" : "IPv4", six ? "::" : "0.0.0.0");
-  }
-
-  private boolean knowsFamilyOf(String address) {
-    return client == null
-        || client.stream().anyMatch(own -> own.contains(":") == address.contains(":"));
-  }
-
-  private static @Nullable String sender(Entry entry) {
-    String address =
-        entry instanceof Attempt attempt
-            ? attempt.clientAddress()
-            : entry instanceof Entry.Dns dns ? dns.clientAddress() : null;
-    return address == null ? null : Hosts.normalize(address);
   }
 }

@@ -2,6 +2,7 @@ package dev.proxyproof.internal.verdict;
 
 import dev.proxyproof.internal.explain.Remedies;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
@@ -14,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param callers each a chain of processes, a calling frame or a user agent
  * @param exact whether the callers are known processes or frames, which beat all else
- * @param addresses the source addresses
+ * @param addresses the source addresses, with their names
  */
-record Senders(List<String> callers, boolean exact, List<String> addresses) {
+record Senders(List<String> callers, boolean exact, List<ClientId> addresses) {
   static final Senders NONE = new Senders(List.of(), false, List.of());
 
   private static final int MAX_CALLERS = 5;
@@ -30,7 +31,7 @@ record Senders(List<String> callers, boolean exact, List<String> addresses) {
     if (container != null) {
       caller = "container " + container + (caller == null ? "" : " (" + caller + ")");
     }
-    return new Senders(listOf(caller), exact, listOf(attempt.clientAddress()));
+    return new Senders(listOf(caller), exact, listOf(ClientId.of(attempt)));
   }
 
   static Senders of(Entry.Dns lookup) {
@@ -38,10 +39,10 @@ record Senders(List<String> callers, boolean exact, List<String> addresses) {
     return new Senders(
         listOf(process == null ? null : process.chain()),
         process != null,
-        listOf(lookup.clientAddress()));
+        listOf(ClientId.of(lookup)));
   }
 
-  private static List<String> listOf(@Nullable String value) {
+  private static <T> List<T> listOf(@Nullable T value) {
     return value == null ? List.of() : List.of(value);
   }
 
@@ -55,7 +56,7 @@ record Senders(List<String> callers, boolean exact, List<String> addresses) {
         union(addresses, other.addresses, MAX_ADDRESSES));
   }
 
-  private static List<String> union(List<String> first, List<String> second, int most) {
+  private static <T> List<T> union(List<T> first, List<T> second, int most) {
     return first.size() >= most || first.containsAll(second)
         ? first
         : Stream.concat(first.stream(), second.stream()).distinct().limit(most).toList();

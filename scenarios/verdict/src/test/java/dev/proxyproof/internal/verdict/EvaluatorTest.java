@@ -243,7 +243,7 @@ class EvaluatorTest {
       assertThatThrownBy(() -> ScopeFinder.find(bad, null, started().entries::forEach, null))
           .hasMessageStartingWith("--since: '" + bad);
     }
-    assertThatThrownBy(() -> Scope.parse(null, "node-1", NOON))
+    assertThatThrownBy(() -> Scope.parse(null, "10.0.0.256", NOON))
         .hasMessageContaining("no IP address");
   }
 

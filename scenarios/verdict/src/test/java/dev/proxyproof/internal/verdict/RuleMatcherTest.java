@@ -83,7 +83,7 @@ class RuleMatcherTest {
       value = {
         "{host: [], route: none} | the list is empty",
         "{host: a.test, protocol: quic, route: none} | protocol must be tcp",
-        "{host: a.test, client: node1, route: none} | an IP address or a range",
+        "{host: a.test, client: '*.nodes', route: none} | an IP address or a range",
         "{host: [a.test, a.test], route: none} | hides it",
         "{host: a.test, route: none}, {host: a.test, protocol: udp, route: direct} | hides it"
       })

@@ -5,9 +5,11 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ public final class AddressBook {
 
   private static final int CAPACITY = (1 << 17) - FIRST - 1;
 
+  private static final int MAX_UNDER_WILDCARDS = 256;
+
+  private final Set<String> underWildcards = new LinkedHashSet<>();
   private final Map<String, List<InetAddress>> addresses = new HashMap<>();
   private final Map<InetAddress, String> names = new HashMap<>();
   private final Queue<String> oldestFirst = new ArrayDeque<>();
@@ -55,6 +60,20 @@ public final class AddressBook {
     oldestFirst.add(name);
     watcher.accept(name);
     return fresh;
+  }
+
+  /** Notes a name that a wildcard answered, since only that tells what its address stands for. */
+  synchronized void noteUnderWildcard(String name) {
+    underWildcards.remove(name);
+    underWildcards.add(name);
+    if (underWildcards.size() > MAX_UNDER_WILDCARDS) {
+      underWildcards.remove(underWildcards.iterator().next());
+    }
+  }
+
+  /** The latest of those names. */
+  synchronized List<String> underWildcards() {
+    return List.copyOf(underWildcards);
   }
 
   /** The name that was given this address, or null. */

@@ -1,6 +1,5 @@
 package dev.proxyproof.internal.simulator.dns;
 
-import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.net.Hosts;
 import io.netty.buffer.Unpooled;
@@ -17,19 +16,15 @@ import io.netty.handler.codec.dns.DefaultDnsResponse;
 import io.netty.handler.codec.dns.DnsOpCode;
 import io.netty.handler.codec.dns.DnsQuery;
 import io.netty.handler.codec.dns.DnsRecord;
-import io.netty.handler.codec.dns.DnsRecordType;
 import io.netty.handler.codec.dns.DnsResponse;
 import io.netty.handler.codec.dns.DnsResponseCode;
 import io.netty.handler.codec.dns.DnsSection;
 import io.netty.handler.codec.dns.TcpDnsQueryDecoder;
 import io.netty.handler.codec.dns.TcpDnsResponseEncoder;
 import io.netty.handler.timeout.ReadTimeoutHandler;
-import java.net.Inet4Address;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
   /** What every client accepts over UDP (RFC 1035, section 4.2.1). */
   private static final int MAX_DATAGRAM = 512;
+
+  private static final int MAX_MESSAGE = 65_535;
 
   private static final int IDLE_SECONDS = 30;
 
@@ -110,48 +107,35 @@ public final class DnsServer extends SimpleChannelInboundHandler<DnsQuery> {
   private void answer(
       DnsRecord question, @Nullable InetSocketAddress client, DnsResponse response) {
     response.addRecord(DnsSection.QUESTION, question);
-    Resolver.Type type =
-        EnumNames.find(Resolver.Type.class, question.type().name().toLowerCase(Locale.ROOT));
-    if (type == null) {
-      boolean reverse = question.type().equals(DnsRecordType.PTR);
-      response.setCode(reverse ? DnsResponseCode.NXDOMAIN : DnsResponseCode.NOERROR);
-      return;
-    }
     Resolver current = resolver.get();
-    List<InetAddress> addresses =
-        client == null
-            ? current.lookUp(question.name(), type, null)
-            : current.lookUp(
-                question.name(),
-                type,
-                Hosts.text(client.getAddress()),
-                name -> askers.find(name, client));
+    List<DnsAnswer> answers =
+        current.answer(
+            question.name(),
+            question.type(),
+            client == null ? null : Hosts.text(client.getAddress()),
+            name -> client == null ? null : askers.find(name, client));
     if (!current.isRecording()) {
       response.setCode(DnsResponseCode.SERVFAIL);
-    } else if (addresses == null) {
+    } else if (answers == null) {
       response.setCode(DnsResponseCode.NXDOMAIN);
-    } else if (response instanceof DatagramDnsResponse
-        && size(question.name(), addresses) > MAX_DATAGRAM) {
+    } else if (size(question, answers)
+        > (response instanceof DatagramDnsResponse ? MAX_DATAGRAM : MAX_MESSAGE)) {
       response.setTruncated(true);
     } else {
-      addresses.forEach(each -> response.addRecord(DnsSection.ANSWER, record(question, each)));
+      answers.forEach(each -> response.addRecord(DnsSection.ANSWER, record(question, each)));
     }
   }
 
-  /** Netty's encoder repeats the name in each record. */
-  private static int size(String name, List<InetAddress> addresses) {
-    int size = 12 + name.length() + 1 + 4;
-    for (InetAddress address : addresses) {
-      size += name.length() + 1 + 10 + address.getAddress().length;
-    }
-    return size;
+  private static int size(DnsRecord question, List<DnsAnswer> answers) {
+    return 12 + question.name().length() + 1 + 4 + answers.stream().mapToInt(DnsAnswer::size).sum();
   }
 
   /** It may not be cached, as the scenario can change while a client runs. */
-  private static DnsRecord record(DnsRecord question, InetAddress address) {
-    DnsRecordType type = address instanceof Inet4Address ? DnsRecordType.A : DnsRecordType.AAAA;
-    return new DefaultDnsRawRecord(
-        question.name(), type, 0, Unpooled.wrappedBuffer(address.getAddress()));
+  private static DnsRecord record(DnsRecord question, DnsAnswer answer) {
+    // Some clients want their question's own spelling back.
+    String owner =
+        Hosts.normalize(question.name()).equals(answer.owner()) ? question.name() : answer.owner();
+    return new DefaultDnsRawRecord(owner, answer.type(), 0, Unpooled.wrappedBuffer(answer.data()));
   }
 
   /** What is not DNS gets no answer. All clients share the datagram channel, so it stays open. */

@@ -1,18 +1,26 @@
 package dev.proxyproof.internal.placement.jvm;
 
+import dev.proxyproof.internal.journal.DirectDial;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.LabView;
 import dev.proxyproof.internal.placement.DnsListener;
 import dev.proxyproof.internal.placement.Namespace;
+import dev.proxyproof.internal.placement.TimeListener;
+import dev.proxyproof.internal.policy.NetworkSettings;
+import io.netty.channel.Channel;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.nio.channels.DatagramChannel;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Records datagrams as they are sent, and lets none out. Those for port 53 go to the lab's DNS. */
+/**
+ * Records datagrams as they are sent, and lets none out. The lab answers those for DNS and its time
+ * servers.
+ */
 final class DatagramCapture {
   private static final int DNS_PORT = 53;
 
@@ -22,6 +30,11 @@ final class DatagramCapture {
 
   /** One for each name server, because resolvers check the source address of an answer. */
   private final Map<InetSocketAddress, InetSocketAddress> dnsListeners = new ConcurrentHashMap<>();
+
+  private final Map<InetSocketAddress, InetSocketAddress> timeListeners = new ConcurrentHashMap<>();
+
+  /** The latest dial of each time server, which has the calling frames. */
+  private final Map<InetSocketAddress, DirectDial> timeDials = new ConcurrentHashMap<>();
 
   private @Nullable DatagramChannel sink;
 
@@ -37,7 +50,9 @@ final class DatagramCapture {
 
   /** Not recorded: a UDP connect sends nothing, and programs use it to learn their own address. */
   InetSocketAddress connect(InetSocketAddress target) throws IOException {
-    return isDns(target) ? listenerFor(target) : sink();
+    return isDns(target)
+        ? listenerFor(target)
+        : isTimeServer(target) ? timeListenerFor(target) : sink();
   }
 
   /** Where an unconnected socket's datagram goes. */
@@ -52,19 +67,47 @@ final class DatagramCapture {
 
   /** Records a write to a captured peer. The peer is null for an unconnected socket. */
   void write(@Nullable Object peer) {
-    if (peer instanceof InetSocketAddress target && !isDns(target) && capture.captures(target)) {
+    if (peer instanceof InetSocketAddress target
+        && !isDns(target)
+        && capture.captures(target)
+        && !isTimeServer(target)) {
       record(target);
     }
   }
 
-  /** Makes an answer from the lab's DNS appear to come from the name server that was asked. */
+  /** Makes an answer from the lab appear to come from the server that was asked. */
   InetSocketAddress source(InetSocketAddress actual) {
-    for (Map.Entry<InetSocketAddress, InetSocketAddress> listener : dnsListeners.entrySet()) {
-      if (listener.getValue().equals(actual)) {
-        return listener.getKey();
-      }
+    return Stream.concat(dnsListeners.entrySet().stream(), timeListeners.entrySet().stream())
+        .filter(listener -> listener.getValue().equals(actual))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(actual);
+  }
+
+  private boolean isTimeServer(InetSocketAddress target) {
+    return target.getPort() == NetworkSettings.NTP_PORT
+        && TimeListener.addresses(lab, view).containsKey(target.getAddress());
+  }
+
+  private synchronized InetSocketAddress timeListenerFor(InetSocketAddress server)
+      throws IOException {
+    DirectDial dial = capture.dial(server);
+    timeDials.put(server, dial);
+    InetSocketAddress listener = timeListeners.get(server);
+    if (listener == null) {
+      Channel channel =
+          TimeListener.start(
+              lab,
+              DnsListener.datagramChannel(lab.engine().group()),
+              PassThrough.ANY_PORT,
+              () -> timeDials.getOrDefault(server, dial));
+      listener =
+          new InetSocketAddress(
+              PassThrough.ANY_PORT.getAddress(),
+              ((InetSocketAddress) channel.localAddress()).getPort());
+      timeListeners.put(server, listener);
     }
-    return actual;
+    return listener;
   }
 
   /** A native channel's later writes name no target, so its connect is the attempt. */

@@ -1,5 +1,9 @@
 package dev.proxyproof.internal.placement.netfilter;
 
+import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.policy.NetworkSettings;
+import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -48,6 +52,8 @@ record CaptureRules(CapturePlan plan, boolean silent) {
         .formatted(ipv6 ? "ip6 to [::1]:9" : "ip to 127.0.0.1:9");
   }
 
+  private static final String TIME_CHAIN = "time_servers";
+
   /** While this many connections wait for the lab, further ones are counted and not served. */
   private static final int SYNS_SIZE = 65_536;
 
@@ -66,6 +72,7 @@ record CaptureRules(CapturePlan plan, boolean silent) {
     Stream.concat(plan.exempt().stream(), HOUSEKEEPING.stream())
         .forEach(match -> chain.add(match + " accept"));
     chain.add("meta mark set " + CapturePlan.MARK);
+    chain.add("udp dport " + NetworkSettings.NTP_PORT + " jump " + TIME_CHAIN);
     StringBuilder sets = new StringBuilder();
     family("ip", "127.0.0.1:" + port4, sets, chain);
     if (port6 != 0) {
@@ -75,9 +82,25 @@ record CaptureRules(CapturePlan plan, boolean silent) {
     return REMOVAL
         + ("table inet " + TABLE + " {\n")
         + ("counter " + UNNAMED + " {}\ncounter " + CapturePlan.LOST + " {}\n" + sets)
+        + ("chain " + TIME_CHAIN + " {\n}\n")
         + CapturePlan.chain(
             "capture", "filter hook prerouting priority -150", chain.toArray(String[]::new))
         + (plan.chains() + "}\n");
+  }
+
+  /** Lets NTP for just these addresses through, to sockets that record it. */
+  static String timeRules(List<InetAddress> servers) {
+    String chain = " inet " + TABLE + " " + TIME_CHAIN;
+    return servers.stream()
+        .map(
+            each ->
+                "add rule"
+                    + chain
+                    + (each instanceof Inet4Address ? " ip" : " ip6")
+                    + " daddr "
+                    + Hosts.text(each)
+                    + " accept\n")
+        .collect(Collectors.joining("", "flush chain" + chain + "\n", ""));
   }
 
   private void family(String ip, String listener, StringBuilder sets, List<String> chain) {

@@ -56,6 +56,7 @@ public final class HostCapture implements Placement {
       closer.add(() -> undo(started::removeRules));
       capture = started;
       prove();
+      started.serveTime();
     } catch (IOException | RuntimeException e) {
       try (closer) {
         throw e instanceof RuntimeException known ? known : refusal(e);

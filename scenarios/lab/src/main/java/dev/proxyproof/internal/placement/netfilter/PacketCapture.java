@@ -95,6 +95,13 @@ public final class PacketCapture implements AutoCloseable {
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }
 
+  /** Answers as the scenario's time servers, also after it changes. */
+  public void serveTime() {
+    TimeServers time = listeners.add(new TimeServers(lab, namespace, attempts));
+    listeners.add(lab.onChange(time::matchScenario));
+    time.matchScenario();
+  }
+
   /** Throws unless a connection of the lab's own is captured. */
   public void prove(boolean ipv6) throws IOException {
     canary.prove(namespace, ipv6, 9);

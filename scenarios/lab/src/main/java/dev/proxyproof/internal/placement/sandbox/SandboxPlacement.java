@@ -94,6 +94,7 @@ final class SandboxPlacement implements Placement {
       readKernel = capture::drain;
       network.complete();
       capture.prove(false);
+      capture.serveTime();
     }
     closer.add(
         DnsListener.start(
@@ -121,6 +122,12 @@ final class SandboxPlacement implements Placement {
   }
 
   private void captureServedPorts(String why) throws IOException {
+    if (!lab.scenario().network().time().isEmpty() && lab.scenario().network().dhcp() == null) {
+      throw new CannotRun(
+          "network.time cannot be served, as "
+              + why
+              + "; install it, as with: sudo apt install nftables");
+    }
     Set<Integer> ports = new TreeSet<>(lab.ports());
     ports.addAll(List.of(80, 443));
     // A wildcard listener cannot share a port with the lab's own two.

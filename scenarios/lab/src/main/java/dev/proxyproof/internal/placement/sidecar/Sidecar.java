@@ -36,6 +36,7 @@ public final class Sidecar {
   public static HostCapture open(LabCore lab, int proxyPort, int dnsPort, int controlPort) {
     try {
       long group = group();
+      lab.names().alsoSearch(eagerSearchDomains());
       return new HostCapture(
           lab,
           plan(group, proxyPort, dnsPort, controlPort, resolvers()),
@@ -125,13 +126,21 @@ public final class Sidecar {
         .toList();
   }
 
+  /** The search domains, if resolvers try them first even on a name with dots, as in a pod. */
+  private static List<String> eagerSearchDomains() throws IOException {
+    return values("/etc/resolv.conf", "options").stream()
+            .anyMatch(option -> option.matches("ndots:([2-9]|[1-9]\\d)"))
+        ? values("/etc/resolv.conf", "search").stream().map(Hosts::normalize).toList()
+        : List.of();
+  }
+
   private static List<String> values(String file, String key) throws IOException {
     List<String> lines =
         Files.exists(Path.of(file)) ? Files.readAllLines(Path.of(file)) : List.of();
     return lines.stream()
         .map(line -> line.strip().split("\\s+"))
         .filter(words -> words.length > 1 && words[0].equals(key))
-        .map(words -> words[1])
+        .flatMap(words -> Stream.of(words).skip(1))
         .toList();
   }
 }

@@ -200,6 +200,11 @@ public final class StateFolder implements AutoCloseable {
     return folder.resolve(SIMULATORS);
   }
 
+  /** DHCP's leases. The folder is made when it is first needed. */
+  public Path dhcp() {
+    return folder.resolve("dhcp");
+  }
+
   public StoredJournal journal() {
     return journal;
   }

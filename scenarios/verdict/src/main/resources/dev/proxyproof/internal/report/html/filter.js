@@ -30,6 +30,7 @@ const FIELDS = new Map([
   ],
   ['route', (word) => (row) => (row.route ?? row.entry.kind).startsWith(word)],
   ['host', (word) => within((row) => row.known.target ?? row.entry.host, word)],
+  ['client', (word) => within(({ entry }) => `${entry.clientName ?? ''} ${entry.clientAddress ?? ''}`, word)],
   ['process', (word) => within((row) => row.known.process, word)],
 ]);
 

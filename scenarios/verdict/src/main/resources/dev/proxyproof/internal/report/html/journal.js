@@ -21,7 +21,7 @@ class Journal {
 
   input = el('input', {
     type: 'search',
-    placeholder: 'Any text, or status: route: host: process:',
+    placeholder: 'Any text, or status: route: host: process: client:',
     'aria-label': 'Filter the journal',
     'aria-keyshortcuts': '/',
     spellcheck: false,
@@ -106,7 +106,8 @@ class Journal {
   take(run, notice) {
     this.run = run;
     fill(this.notice, notice);
-    this.table.classList.toggle('named', run.entries.some((row) => row.known.process));
+    this.table.classList.toggle('named', run.entries.some((row) => row.known.process ?? row.entry.clientName));
+    this.table.querySelector('.heads .who').textContent = run.entries.some((row) => row.entry.clientName && !row.known.process) ? 'Client' : 'Process';
     Object.entries(GROUPS).forEach(([name, test], index) =>
       fill(this.buttons[index], name, el('span.muted', number(run.entries.filter(test).length))),
     );

@@ -28,6 +28,8 @@ function describe(entry) {
       return [`The run began (${entry.placement})`, ''];
     case 'end':
       return [`The run ended (${entry.stop})`, entry.exit == null ? '' : `exit ${entry.exit}`];
+    case 'lease':
+      return [`DHCP lease for ${entry.name ?? entry.mac}`, entry.address];
     case 'node':
       return [entry.name, entry.step];
     default:

@@ -16,13 +16,13 @@ function whatView({ what, entry: { path } }) {
 }
 
 function rowView(row, began, attributes) {
-  const { process } = row.entry;
+  const { process, clientName } = row.entry;
   return el(
     `div.row.${row.style}`,
     attributes,
     el('span.when.muted', duration(row.at - began)),
     el('span.way', mark(row.style), row.route ?? row.entry.kind),
-    el('span.who', { title: row.known.process }, process?.script ?? process?.name),
+    el('span.who', { title: row.known.process ?? clientName }, process?.script ?? process?.name ?? clientName),
     whatView(row),
     el('span.result', row.violation && el('b.tag.error', row.violation), row.result),
   );

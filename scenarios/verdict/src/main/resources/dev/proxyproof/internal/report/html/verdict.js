@@ -43,7 +43,8 @@ function findingView(finding, listed, placement, view) {
     facts([
       ['Expected', finding.expected],
       ['From', finding.from && el('code', finding.from)],
-      ['Clients', clients && el('code', clients.join(', '))],
+      ['Clients', finding.clientNames && el('code', finding.clientNames.join(', '))],
+      [finding.clientNames ? 'Addresses' : 'Clients', clients && el('code', clients.join(', '))],
       ['Remedy', finding.remedy && el('span.remedy', finding.remedy)],
     ]),
   );
