@@ -306,7 +306,7 @@ components:
     since:
       {name: since, in: query, description: "Only the entries from this place on: a checkpoint's name or number, an RFC 3339 time, or a duration ago. An unknown or ambiguous checkpoint is a 400.", schema: {type: string}}
     client:
-      {name: client, in: query, description: "Only what may have come from the host with these addresses, joined by commas.", schema: {type: string}}
+      {name: client, in: query, description: "Only what may have come from the host with this name, or with these addresses joined by commas.", schema: {type: string}}
     kind:
       {name: kind, in: query, description: "Only these kinds, joined by commas.", schema: {type: string}}
     route:

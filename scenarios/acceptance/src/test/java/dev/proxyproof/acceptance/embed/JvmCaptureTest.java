@@ -1,4 +1,6 @@
 package dev.proxyproof.acceptance.embed;
+import dev.proxyproof.journal.Outcome;
+import dev.proxyproof.RecordedAttempt;
 
 import static dev.proxyproof.LabAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -219,6 +221,33 @@ class JvmCaptureTest {
                     .channel()
                     .close()
                     .sync()));
+  }
+
+  @Test
+  void theSitesTimeServerAnswersAndSatisfiesARule() throws IOException {
+    String site = "{network: {time: ntp.test}, expect: [{host: ntp.test, route: direct}]}";
+    try (Lab lab = Lab.builder().yaml(site).capture().start();
+        DatagramSocket socket = new DatagramSocket()) {
+      InetSocketAddress server = new InetSocketAddress("ntp.test", 123);
+      // Version 4, as a client, with a transmit time that the answer must repeat.
+      byte[] request = ByteBuffer.allocate(48).put((byte) 0b100_011).putLong(40, 42).array();
+      for (boolean connected : List.of(false, true)) {
+        if (connected) {
+          socket.connect(server);
+        }
+        DatagramPacket answer = new DatagramPacket(new byte[48], 48);
+        socket.setSoTimeout(100_000);
+        socket.send(new DatagramPacket(request, 48, server));
+        socket.receive(answer);
+
+        assertThat(answer.getSocketAddress()).isEqualTo(server);
+        assertThat(ByteBuffer.wrap(answer.getData()).getLong(24)).isEqualTo(42);
+      }
+      assertThat(lab).passes();
+
+      socket.send(new DatagramPacket(new byte[1], 1));
+      assertThat(lab.attempts()).extracting(RecordedAttempt::outcome).containsExactly(Outcome.SERVED, Outcome.SERVED, Outcome.BLOCKED);
+    }
   }
 
   @Test

@@ -72,9 +72,8 @@ class DhcpTest {
     gateway = host();
     gateway.sh(
         """
-        for n in lan:7 office:8; do
-          ip link add ${n%:*} type bridge; ip addr add 10.${n#*:}.0.1/24 dev ${n%:*}; ip link set ${n%:*} up
-        done
+        ip link add lan type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
+        ip link add office type veth peer name eth0; ip addr add 10.8.0.1/24 dev office; ip link set office up
         """);
   }
 
@@ -88,11 +87,10 @@ class DhcpTest {
     return hosts.get(hosts.size() - 1);
   }
 
-  private Host plug(int n, String bridge) throws Exception {
+  private Host plug(int n) throws Exception {
     Host host = host();
     gateway.sh(
-        "ip link add port%d type veth peer name eth0 address 02:00:00:00:00:0%1$d netns %d; ip link set port%1$d master %s up"
-            .formatted(n, host.id(), bridge));
+        "ip link add port%d type veth peer name eth0 address 02:00:00:00:00:0%1$d netns %d; ip link set port%1$d master lan up".formatted(n, host.id()));
     host.sh("ip link set eth0 up");
     return host;
   }
@@ -115,10 +113,12 @@ class DhcpTest {
     String time =
         "PYTHONPATH=%s/usr/lib/python3/dist-packages /usr/bin/python3 %1$s/usr/bin/ntpdig -j $ntpsrv"
             .formatted(ntp);
-    Host one = plug(1, "lan");
-    Host two = plug(2, "lan");
-    Host three = plug(3, "lan");
-    Host outsider = plug(4, "office");
+    Host one = plug(1);
+    Host two = plug(2);
+    Host three = plug(3);
+    Host outsider = host();
+gateway.sh("ip link set eth0 netns " + outsider.id());
+outsider.sh("ip link set eth0 up");
     String address;
     try (Served lab = new Served(gateway, serve("--interface", "lan"))) {
       assertThat(lab.banner()).contains("10.7.0.100-10.7.0.200 on lan").doesNotContain("ip route");
@@ -184,13 +184,19 @@ class DhcpTest {
       two.sh("! curl -sS " + URL);
       assertThat(lab.json("verdict" + since).at("/findings/0/clientNames/0").asText())
           .isEqualTo("node-2");
-      assertThat(plug(5, "lan").sh(lease(5, "-r " + address) + "echo $ip"))
+      assertThat(plug(5).sh(lease(5, "-r " + address) + "echo $ip"))
           .startsWith("10.7.0.")
           .isNotEqualTo(address + "\n");
       assertThat(two.sh(lease(2, "") + "echo $ip")).isEqualTo(address + "\n");
       assertThat(gateway.sh("ss -Huan sport 67").lines())
           .as("the killed lab's server is gone")
           .hasSize(1);
+      for (String change : List.of("scenario", "reset")) {
+        assertThat(gateway.command("curl", "-sSi", "--oauth2-bearer", Served.TOKEN, Served.API + "/v1/" + change, "-d", "network: {dhcp: {range: 10.8.0.5-10.8.0.9}}").output())
+            .startsWith("HTTP/1.1 400").contains("in the subnet of no --interface");
+      }
+      lab.call("scenario", "-d", "network: {time: [192.0.2.123]}");
+      assertThat(two.sh(lease(2, "") + time + " >/dev/null; echo $ip $ntpsrv")).isEqualTo(address + " 192.0.2.123\n");
       assertThat(lab.stop().exit()).isEqualTo(1);
     }
     assertThat(gateway.sh("ss -Huan")).isEmpty();

@@ -72,8 +72,7 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Option(
       names = "--client",
-      paramLabel = "IP",
-      description = "Judge only this host. Join its IPv4 and IPv6 addresses with commas.")
+      paramLabel = "HOST", description = "Judge only this host: its name, or its IPv4 and IPv6 addresses joined by commas.")
   private @Nullable String client;
 
   @Option(

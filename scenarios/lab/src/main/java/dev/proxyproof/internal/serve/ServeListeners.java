@@ -1,4 +1,5 @@
 package dev.proxyproof.internal.serve;
+import dev.proxyproof.internal.scenario.Scenario;
 
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.Closer;
@@ -103,6 +104,13 @@ final class ServeListeners implements AutoCloseable {
   private void matchDhcp() {
     if (options.mode() != ServeOptions.Mode.CONTAINER) {
       dhcp.matchScenario();
+    }
+  }
+
+  /** Refuses a scenario that cannot be served here, before any of it applies. */
+  void check(Scenario next) {
+    if (options.mode() != ServeOptions.Mode.CONTAINER) {
+      dhcp.check(next.network());
     }
   }
 

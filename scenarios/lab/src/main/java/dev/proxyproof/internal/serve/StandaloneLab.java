@@ -299,13 +299,15 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   @Override
   public synchronized void update(Node keys) {
     requireRunning();
-    session.update(keys);
+    listeners.check(core.definition().with(keys).scenario());
+session.update(keys);
     listeners.matchScenario();
   }
 
   @Override
   public synchronized void reset(Node keys) {
     Definition next = first.with(keys);
+listeners.check(next.scenario());
     requireRunning();
     requireRecording();
     JudgedJournal old = judged;

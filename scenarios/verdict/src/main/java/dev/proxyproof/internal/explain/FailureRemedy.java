@@ -53,15 +53,7 @@ final class FailureRemedy {
       case DENIED ->
           Objects.requireNonNullElse(new DenialRemedy(scenario, attempt).remedy(), because(""));
       case BLOCKED ->
-          attempt.protocol().equals("tcp")
-              ? blocked()
-              : attempt.protocol().equals("udp")
-                      && attempt.port() == NetworkSettings.NTP_PORT
-                      && !scenario.network().time().contains(attempt.host())
-                  ? "nothing answers NTP there; if it is the site's time server, add \""
-                      + attempt.host()
-                      + "\" to network.time"
-                  : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
+          attempt.protocol().equals("tcp") ? blocked() : undelivered();
       case FAULT -> fault();
       case UNREACHABLE -> because(unreachable());
       case TLS_FAILED -> because("");
@@ -114,6 +106,13 @@ final class FailureRemedy {
     return "check that the upstream is up"
         + (scenario.proxy().resolve().isEmpty() ? "" : ", and proxy.resolve")
         + (scenario.proxy().parent() == null ? "" : ", and proxy.parent");
+  }
+
+  private String undelivered() {
+    boolean ntp = attempt.protocol().equals("udp") && attempt.port() == NetworkSettings.NTP_PORT;
+    return ntp && !scenario.network().time().contains(attempt.host())
+        ? "nothing answers NTP there; if it is the site's time server, add \"" + attempt.host() + "\" to network.time, or else give the rule optional: true"
+        : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
   }
 
   private String blocked() {

@@ -1,4 +1,6 @@
 package dev.proxyproof.internal.placement.gateway;
+import dev.proxyproof.internal.policy.DhcpSettings;
+import java.net.SocketException;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
@@ -61,6 +63,25 @@ public final class DhcpServer implements AutoCloseable {
     lab.names().useLeases(this::nameAt, this::addresses);
   }
 
+  /** Throws {@link BadInput} if a scenario's DHCP cannot be served here. It changes nothing. */
+  public void check(NetworkSettings network) {
+    if (network.dhcp() != null) {
+      plan(network, network.dhcp()).list(dns, List.of(), false);
+    }
+  }
+
+  private DnsmasqOptions plan(NetworkSettings network, DhcpSettings dhcp) {
+    if (interfaces.isEmpty()) {
+      throw new BadInput(
+          "network.dhcp answers only where it is told to; add --gateway --interface NAME");
+    }
+    try {
+      return new DnsmasqOptions(network, dhcp, DnsmasqOptions.Link.named(interfaces));
+    } catch (SocketException e) {
+      throw new CannotRun("this machine's addresses cannot be listed (" + e.getMessage() + "); check each --interface", e);
+    }
+  }
+
   /** Starts, restarts or stops dnsmasq, as the scenario now asks. */
   public synchronized void matchScenario() {
     NetworkSettings network = lab.scenario().network();
@@ -68,13 +89,8 @@ public final class DhcpServer implements AutoCloseable {
       close();
       return;
     }
-    if (interfaces.isEmpty()) {
-      throw new BadInput(
-          "network.dhcp answers only where it is told to; add --gateway --interface NAME");
-    }
+    DnsmasqOptions plan = plan(network, network.dhcp());
     try {
-      DnsmasqOptions plan =
-          new DnsmasqOptions(network, network.dhcp(), DnsmasqOptions.Link.named(interfaces));
       List<String> wanted =
           new ArrayList<>(
               plan.list(
