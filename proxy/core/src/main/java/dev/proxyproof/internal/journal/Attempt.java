@@ -45,6 +45,7 @@ public record Attempt(
   public static final String PAC_SERVICE = "pac";
 
   private static final List<String> PAC_PATHS = List.of("/wpad.dat", "/proxy.pac");
+
   /** The {@code service} of the site's time servers. */
   public static final String TIME_SERVICE = "ntp";
 

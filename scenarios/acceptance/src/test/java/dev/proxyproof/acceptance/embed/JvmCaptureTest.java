@@ -1,6 +1,4 @@
 package dev.proxyproof.acceptance.embed;
-import dev.proxyproof.journal.Outcome;
-import dev.proxyproof.RecordedAttempt;
 
 import static dev.proxyproof.LabAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.proxyproof.Lab;
+import dev.proxyproof.RecordedAttempt;
+import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.testing.Needs;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
@@ -246,7 +246,9 @@ class JvmCaptureTest {
       assertThat(lab).passes();
 
       socket.send(new DatagramPacket(new byte[1], 1));
-      assertThat(lab.attempts()).extracting(RecordedAttempt::outcome).containsExactly(Outcome.SERVED, Outcome.SERVED, Outcome.BLOCKED);
+      assertThat(lab.attempts())
+          .extracting(RecordedAttempt::outcome)
+          .containsExactly(Outcome.SERVED, Outcome.SERVED, Outcome.BLOCKED);
     }
   }
 

@@ -90,7 +90,8 @@ class DhcpTest {
   private Host plug(int n) throws Exception {
     Host host = host();
     gateway.sh(
-        "ip link add port%d type veth peer name eth0 address 02:00:00:00:00:0%1$d netns %d; ip link set port%1$d master lan up".formatted(n, host.id()));
+        "ip link add port%d type veth peer name eth0 address 02:00:00:00:00:0%1$d netns %d; ip link set port%1$d master lan up"
+            .formatted(n, host.id()));
     host.sh("ip link set eth0 up");
     return host;
   }
@@ -117,8 +118,8 @@ class DhcpTest {
     Host two = plug(2);
     Host three = plug(3);
     Host outsider = host();
-gateway.sh("ip link set eth0 netns " + outsider.id());
-outsider.sh("ip link set eth0 up");
+    gateway.sh("ip link set eth0 netns " + outsider.id());
+    outsider.sh("ip link set eth0 up");
     String address;
     try (Served lab = new Served(gateway, serve("--interface", "lan"))) {
       assertThat(lab.banner()).contains("10.7.0.100-10.7.0.200 on lan").doesNotContain("ip route");
@@ -192,11 +193,23 @@ outsider.sh("ip link set eth0 up");
           .as("the killed lab's server is gone")
           .hasSize(1);
       for (String change : List.of("scenario", "reset")) {
-        assertThat(gateway.command("curl", "-sSi", "--oauth2-bearer", Served.TOKEN, Served.API + "/v1/" + change, "-d", "network: {dhcp: {range: 10.8.0.5-10.8.0.9}}").output())
-            .startsWith("HTTP/1.1 400").contains("in the subnet of no --interface");
+        assertThat(
+                gateway
+                    .command(
+                        "curl",
+                        "-sSi",
+                        "--oauth2-bearer",
+                        Served.TOKEN,
+                        Served.API + "/v1/" + change,
+                        "-d",
+                        "network: {dhcp: {range: 10.8.0.5-10.8.0.9}}")
+                    .output())
+            .startsWith("HTTP/1.1 400")
+            .contains("in the subnet of no --interface");
       }
       lab.call("scenario", "-d", "network: {time: [192.0.2.123]}");
-      assertThat(two.sh(lease(2, "") + time + " >/dev/null; echo $ip $ntpsrv")).isEqualTo(address + " 192.0.2.123\n");
+      assertThat(two.sh(lease(2, "") + time + " >/dev/null; echo $ip $ntpsrv"))
+          .isEqualTo(address + " 192.0.2.123\n");
       assertThat(lab.stop().exit()).isEqualTo(1);
     }
     assertThat(gateway.sh("ss -Huan")).isEmpty();

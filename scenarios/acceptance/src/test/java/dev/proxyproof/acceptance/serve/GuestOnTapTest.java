@@ -1,18 +1,18 @@
 package dev.proxyproof.acceptance.serve;
-import java.nio.charset.StandardCharsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.Needs;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import dev.proxyproof.testing.Command;
-import dev.proxyproof.testing.Needs;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Boots the Debian image of examples/vm, which {@code .ci/install slow/vm} builds, on a tap. */
 @Tag("slow")
@@ -50,18 +50,23 @@ class GuestOnTapTest {
         expect:
           - {host: 169.254.169.254, path: "*/user-data", route: direct, eachClient: true}
           - {host: get.example.com, route: proxy, eachClient: true}
-        """.formatted(MAC));
+        """
+            .formatted(MAC));
     try (Host gateway = new Host(folder)) {
       gateway.sh(
           """
           ip link add lan type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
           ip tuntap add tap0 mode tap; ip link set tap0 master lan up
           """);
-      Command serve = gateway.proxyproof("serve", "scenario.yaml", "--gateway", "--interface", "lan", "--fail-on-verdict");
+      Command serve =
+          gateway.proxyproof(
+              "serve", "scenario.yaml", "--gateway", "--interface", "lan", "--fail-on-verdict");
       try (Served lab = new Served(gateway, serve)) {
         String console = boot(gateway, image);
 
-        assertThat(console).contains("Datasource DataSourceEc2", "option ntp-servers 198.18.", "the agent is installed");
+        assertThat(console)
+            .contains(
+                "Datasource DataSourceEc2", "option ntp-servers 198.18.", "the agent is installed");
         assertThat(lab.errors("")).containsExactly("bypass telemetry.example.com");
         assertThat(lab.json("verdict").at("/findings/0/clientNames/0").asText()).isEqualTo("guest");
         assertThat(lab.stop().exit()).isEqualTo(1);

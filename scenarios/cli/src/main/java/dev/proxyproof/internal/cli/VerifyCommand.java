@@ -72,7 +72,9 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Option(
       names = "--client",
-      paramLabel = "HOST", description = "Judge only this host: its name, or its IPv4 and IPv6 addresses joined by commas.")
+      paramLabel = "HOST",
+      description =
+          "Judge only this host: its name, or its IPv4 and IPv6 addresses joined by commas.")
   private @Nullable String client;
 
   @Option(

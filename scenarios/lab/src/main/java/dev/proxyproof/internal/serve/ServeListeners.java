@@ -1,5 +1,4 @@
 package dev.proxyproof.internal.serve;
-import dev.proxyproof.internal.scenario.Scenario;
 
 import dev.proxyproof.internal.base.CannotRun;
 import dev.proxyproof.internal.base.Closer;
@@ -19,6 +18,7 @@ import dev.proxyproof.internal.placement.netfilter.HostCapture;
 import dev.proxyproof.internal.placement.sidecar.Sidecar;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
+import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.serve.control.ControlServer;
 import dev.proxyproof.internal.serve.control.ControlledLab;
 import dev.proxyproof.internal.serve.control.Token;

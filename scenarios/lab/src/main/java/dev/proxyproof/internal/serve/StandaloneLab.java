@@ -300,14 +300,14 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   public synchronized void update(Node keys) {
     requireRunning();
     listeners.check(core.definition().with(keys).scenario());
-session.update(keys);
+    session.update(keys);
     listeners.matchScenario();
   }
 
   @Override
   public synchronized void reset(Node keys) {
     Definition next = first.with(keys);
-listeners.check(next.scenario());
+    listeners.check(next.scenario());
     requireRunning();
     requireRecording();
     JudgedJournal old = judged;

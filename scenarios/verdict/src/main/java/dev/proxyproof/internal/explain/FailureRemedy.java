@@ -52,8 +52,7 @@ final class FailureRemedy {
       case AUTH_REQUIRED -> login();
       case DENIED ->
           Objects.requireNonNullElse(new DenialRemedy(scenario, attempt).remedy(), because(""));
-      case BLOCKED ->
-          attempt.protocol().equals("tcp") ? blocked() : undelivered();
+      case BLOCKED -> attempt.protocol().equals("tcp") ? blocked() : undelivered();
       case FAULT -> fault();
       case UNREACHABLE -> because(unreachable());
       case TLS_FAILED -> because("");
@@ -111,7 +110,9 @@ final class FailureRemedy {
   private String undelivered() {
     boolean ntp = attempt.protocol().equals("udp") && attempt.port() == NetworkSettings.NTP_PORT;
     return ntp && !scenario.network().time().contains(attempt.host())
-        ? "nothing answers NTP there; if it is the site's time server, add \"" + attempt.host() + "\" to network.time, or else give the rule optional: true"
+        ? "nothing answers NTP there; if it is the site's time server, add \""
+            + attempt.host()
+            + "\" to network.time, or else give the rule optional: true"
         : "the lab records datagrams and delivers none; to permit them, give the rule optional: true";
   }
 

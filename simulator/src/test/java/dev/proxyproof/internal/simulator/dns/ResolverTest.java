@@ -132,11 +132,13 @@ class ResolverTest {
   void aClientResolvesUnlessItTookTheNameOfAHost() {
     Resolver resolver = resolver("search: site.test");
 
- assertThat(resolver.addressesOf("node-1.site.test"))
+    assertThat(resolver.addressesOf("node-1.site.test"))
         .map(Hosts::text)
         .containsExactly("10.7.0.11");
-    assertThat(resolver("search: corp.test").addressesOf("node-1.corp.test")).map(Hosts::text).contains("198.18.1.0");
-assertThat(resolver.addressesOf("minio")).map(Hosts::text).contains("198.18.1.0");
+    assertThat(resolver("search: corp.test").addressesOf("node-1.corp.test"))
+        .map(Hosts::text)
+        .contains("198.18.1.0");
+    assertThat(resolver.addressesOf("minio")).map(Hosts::text).contains("198.18.1.0");
   }
 
   @Test

@@ -1,6 +1,4 @@
 package dev.proxyproof.internal.placement.gateway;
-import dev.proxyproof.internal.policy.DhcpSettings;
-import java.net.SocketException;
 
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.CannotRun;
@@ -11,9 +9,11 @@ import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.placement.SystemTools;
 import dev.proxyproof.internal.placement.TimeListener;
+import dev.proxyproof.internal.policy.DhcpSettings;
 import dev.proxyproof.internal.policy.NetworkSettings;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +78,11 @@ public final class DhcpServer implements AutoCloseable {
     try {
       return new DnsmasqOptions(network, dhcp, DnsmasqOptions.Link.named(interfaces));
     } catch (SocketException e) {
-      throw new CannotRun("this machine's addresses cannot be listed (" + e.getMessage() + "); check each --interface", e);
+      throw new CannotRun(
+          "this machine's addresses cannot be listed ("
+              + e.getMessage()
+              + "); check each --interface",
+          e);
     }
   }
 
