@@ -350,7 +350,7 @@ components:
             required: [status]
             properties:
               status: {type: string, enum: [ok]}
-              placement: {type: string, enum: [standalone, container]}
+              placement: {type: string, enum: [standalone, container, pod]}
               capturing: {type: boolean}
               blindSpots: {type: array, items: {type: string}}
               proxy: {type: string, nullable: true, description: Its URL without credentials.}

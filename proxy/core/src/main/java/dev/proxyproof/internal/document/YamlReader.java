@@ -42,17 +42,29 @@ final class YamlReader {
 
   private final Iterator<Event> events;
   private final SourceLocation file;
+  private final boolean verbatim;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private int size;
   private int characters;
   private int deepest;
 
-  private YamlReader(Iterator<Event> events, SourceLocation file) {
+  private YamlReader(Iterator<Event> events, SourceLocation file, boolean verbatim) {
+    this.verbatim = verbatim;
     this.events = events;
     this.file = file;
   }
 
   static Node read(String text, SourceLocation place) {
+    List<Node> documents = read(text, place, false);
+    return documents.isEmpty() ? Node.of(null, place) : documents.get(0);
+  }
+
+  /** Reads several documents, for {@link VerbatimYaml}. */
+  static List<Node> readVerbatim(String text, SourceLocation place) {
+    return read(text, place, true);
+  }
+
+  private static List<Node> read(String text, SourceLocation place, boolean verbatim) {
     refuseControlCharacters(text, place);
     // SnakeYAML copies the value that it is in each time it refills its buffer. With a small
     // buffer, a long value would take quadratic time.
@@ -62,7 +74,8 @@ final class YamlReader {
             .setBufferSize(text.length() + 1)
             .build();
     try {
-      return new YamlReader(new Parse(settings).parseString(text).iterator(), place).document();
+      return new YamlReader(new Parse(settings).parseString(text).iterator(), place, verbatim)
+          .documents();
     } catch (MarkedYamlEngineException e) {
       PasteMistakes.refuse(text, line(e.getProblemMark()), place);
       throw new BadInput(place.atLine(line(e.getProblemMark())), "not valid YAML: " + explain(e));
@@ -107,19 +120,22 @@ final class YamlReader {
         + (indicator ? QUOTES_ADVICE : "check the indentation (spaces only) and the quotes");
   }
 
-  private Node document() {
-    Node root = Node.of(null, file);
+  private List<Node> documents() {
+    List<Node> documents = new ArrayList<>();
     while (events.hasNext()) {
       if (events.next().getEventId() == Event.ID.DocumentStart) {
         Event first = events.next();
         Node next = node(first, place(first), 0);
-        if (!root.isNull() && !next.isNull()) {
+        if (next.isNull()) {
+          continue;
+        }
+        if (!verbatim && !documents.isEmpty()) {
           throw new BadInput(next.place(), "a second document starts here; keep one to a file");
         }
-        root = next.isNull() ? root : next;
+        documents.add(next);
       }
     }
-    return root;
+    return documents;
   }
 
   private Node node(Event event, SourceLocation place, int depth) {
@@ -200,8 +216,17 @@ final class YamlReader {
     return new Node.Sequence(place, items);
   }
 
-  private static Node scalar(ScalarEvent event, SourceLocation place) {
+  private Node scalar(ScalarEvent event, SourceLocation place) {
     String text = event.getValue();
+    if (verbatim && event.getTag().isPresent()) {
+      if (!event.getTag().get().endsWith(":str")) {
+        throw new BadInput(place, "this value has a YAML tag; write it without one");
+      }
+      return new Node.Scalar(place, text, text);
+    }
+    if (verbatim && event.isPlain() && typed(text) != null) {
+      return new Node.Scalar(place, text, new VerbatimYaml.Unquoted(text));
+    }
     return new Node.Scalar(place, text, event.isPlain() ? typed(text) : text);
   }
 

@@ -26,6 +26,11 @@ public interface Service {
     return null;
   }
 
+  /** Whether it gets direct connections to this address ahead of all others, whatever its names. */
+  default boolean takesDirect(Endpoint dialled) {
+    return false;
+  }
+
   /** Whether a site under {@code web} with this wildcard or range answers in its place. */
   default boolean yieldsToSite(HostPattern site, Endpoint target) {
     return false;

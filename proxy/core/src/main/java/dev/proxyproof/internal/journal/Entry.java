@@ -30,6 +30,11 @@ public sealed interface Entry
       this(seq, time, coverage, settings, null);
     }
 
+    /** The name of the pod that the lab ran in, or null. */
+    public @Nullable String pod() {
+      return settings.get("pod");
+    }
+
     public Start withCase(@Nullable String name) {
       return new Start(seq, time, coverage, settings, name);
     }

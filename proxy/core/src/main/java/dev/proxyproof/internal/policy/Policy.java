@@ -115,8 +115,11 @@ public record Policy(
    * no simulator serves.
    */
   public Decision destination(Destination destination, Route route) {
+    if (route == Route.DIRECT) {
+      return direct(destination);
+    }
     Decision.Serve simulated = simulated(destination);
-    if (route == Route.PROXY && !Hosts.isMetadata(destination.target().host())) {
+    if (!Hosts.isMetadata(destination.target().host())) {
       List<Endpoint> hosts = destination.certain();
       // The address comes last, and is the better one to dial: a record's name may not be real.
       for (int i = hosts.size() - 1; i >= 0; i--) {
@@ -130,6 +133,17 @@ public record Policy(
       }
     }
     return simulated;
+  }
+
+  /** Who answers a direct connection that was let through. */
+  public Decision.Serve direct(Destination destination) {
+    Endpoint dialled = destination.dialled();
+    for (Service service : services) {
+      if (service.takesDirect(dialled)) {
+        return new Decision.Serve(service, dialled);
+      }
+    }
+    return simulated(destination);
   }
 
   /** The lab's own answer. An address that nothing serves is served as the first name that is. */

@@ -82,6 +82,12 @@ final class ServeCommand implements Callable<Integer> {
   private boolean container;
 
   @Option(
+      names = "--pod",
+      paramLabel = "NAME",
+      description = "With --container: be this pod's sidecar, as inject arranges.")
+  private @Nullable String pod;
+
+  @Option(
       names = "--state",
       paramLabel = "DIR",
       description = "Keep the CAs, objects and journal here, across restarts.")
@@ -173,7 +179,8 @@ final class ServeCommand implements Callable<Integer> {
         interfaces,
         state,
         out,
-        clientFiles);
+        clientFiles,
+        pod);
   }
 
   private static void checkPort(String option, @Nullable Integer port) {

@@ -13,6 +13,7 @@ enum Subcommand {
   RUN("RunCommand", "Run a program in a sealed network, and judge its routes."),
   MATRIX("MatrixCommand", "Run a program in each kind of customer network."),
   SERVE("ServeCommand", "Keep a lab running for VMs, containers or a bench."),
+  INJECT("InjectCommand", "Add the lab to the pods of a Kubernetes manifest."),
   VERIFY("VerifyCommand", "Judge a saved journal, or a running lab."),
   CHECK("CheckCommand", "Check an install-config.yaml, an Ignition config or a scenario."),
   PROBE("ProbeCommand", "Find which proxy variables and NO_PROXY forms a client obeys."),

@@ -3,23 +3,18 @@ package dev.proxyproof.internal.cli;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.base.LazyFolder;
 import dev.proxyproof.internal.journal.Entry;
-import dev.proxyproof.internal.journal.EntryWriter;
 import dev.proxyproof.internal.report.OutFolder;
-import dev.proxyproof.internal.report.Outputs;
 import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.report.VerifyOutputs;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.ScenarioFile;
-import dev.proxyproof.internal.serve.control.ControlClient;
 import dev.proxyproof.internal.verdict.Evaluator;
 import dev.proxyproof.internal.verdict.JournalFiles;
 import dev.proxyproof.internal.verdict.RecordedCases;
 import dev.proxyproof.internal.verdict.Scope;
 import dev.proxyproof.internal.verdict.ScopeFinder;
 import dev.proxyproof.internal.verdict.Verdict;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -51,8 +46,18 @@ final class VerifyCommand implements Callable<Integer> {
       description = "Journals of one or more labs, their rotated parts, or state folders.")
   private List<Path> journals = List.of();
 
-  @Option(names = "--lab", paramLabel = "URL", description = "A running lab's control URL.")
-  private @Nullable String lab;
+  @Option(
+      names = "--lab",
+      paramLabel = "URL",
+      description = "A running lab's control URL. Can be repeated.")
+  private List<String> labs = List.of();
+
+  @Option(
+      names = "--pods",
+      arity = "1..*",
+      paramLabel = "NAME",
+      description = "Fail unless each of these pods has a journal here.")
+  private List<String> pods = List.of();
 
   @Option(
       names = "--case",
@@ -87,7 +92,7 @@ final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (journals.isEmpty() == (lab == null)) {
+    if (journals.isEmpty() == labs.isEmpty()) {
       throw new BadInput("give either --journal FILE or --lab URL; see 'proxyproof verify --help'");
     }
     // Read first, as --out may be the folder of the journal.
@@ -97,19 +102,19 @@ final class VerifyCommand implements Callable<Integer> {
       VerifyOutputs outputs = folder == null ? null : new VerifyOutputs(folder, journals);
       ScenarioFile file = Catalog.open(scenario);
       Definition named = namedCase(file);
-      ControlClient control = lab == null ? null : ControlClient.at(lab, null);
-      List<Path> files = control == null ? journals : List.of(download(control, scratch));
+      RunningLabs running = labs.isEmpty() ? null : new RunningLabs(labs, scratch.get());
+      List<Path> files = running == null ? journals : running.journals();
       Consumer<Consumer<Entry>> replay = sink -> JournalFiles.replay(files, sink);
-      Scope scope = ScopeFinder.find(since, client, replay, control == null ? null : control::time);
+      Scope scope = ScopeFinder.find(since, client, replay, running == null ? null : running::time);
       CaseChoice.Judged judged =
           CaseChoice.judge(
               file,
               named,
               () -> RecordedCases.in(replay, scope, earlier),
-              definition -> judge(definition, files, scope));
+              definition -> judge(definition, running, scope));
       Terminal.stdout().print(judged.verdict());
       if (outputs != null) {
-        outputs.keep(files, control == null ? null : control.ca());
+        outputs.keep(files, running == null ? null : running.ca());
         outputs.writeReports(
             scenario, strict.applyTo(judged.definition()), judged.verdict(), scope);
       }
@@ -125,23 +130,13 @@ final class VerifyCommand implements Callable<Integer> {
     return noCase || caseName != null ? file.select(caseName) : null;
   }
 
-  private Verdict judge(Definition definition, List<Path> files, Scope scope) {
+  private Verdict judge(Definition definition, @Nullable RunningLabs running, Scope scope) {
     Evaluator evaluator = new Evaluator(strict.applyTo(definition).scenario(), scope);
-    if (lab != null) {
-      JournalFiles.replay(files, evaluator);
-      return evaluator.verdictSoFar();
+    pods.forEach(evaluator::expectPod);
+    if (running != null) {
+      return running.judge(evaluator);
     }
-    JournalFiles.evaluate(files, evaluator);
+    JournalFiles.evaluate(journals, evaluator);
     return evaluator.verdict();
-  }
-
-  /** The lab goes on recording, so every reading is of one copy. */
-  private static Path download(ControlClient control, LazyFolder scratch) throws IOException {
-    Path copy = scratch.get().resolve(Outputs.JOURNAL);
-    try (EntryWriter writer =
-        new EntryWriter(new BufferedOutputStream(Files.newOutputStream(copy)))) {
-      control.journal(writer);
-    }
-    return copy;
   }
 }

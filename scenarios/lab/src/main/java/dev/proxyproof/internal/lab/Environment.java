@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,9 @@ public final class Environment {
     }
     List<String> hosts = new ArrayList<>(LOOPBACK);
     hosts.addAll(scenario.cloud().metadataHosts());
+    if (scenario.cluster() != null) {
+      hosts.addAll(scenario.cluster().noProxy());
+    }
     return hosts;
   }
 
@@ -228,9 +232,27 @@ public final class Environment {
 
   /** The same entries with the JVM's punctuation: pipes between them, and IPv6 in brackets. */
   private String nonProxyHosts() {
+    boolean defaultForCluster = scenario.run().noProxy() == null && scenario.cluster() != null;
     return Stream.of(String.join(",", noProxy()).split(",", -1))
+        .flatMap(host -> defaultForCluster ? asWildcards(host) : Stream.of(host))
         .map(host -> Hosts.literal(host) instanceof Inet6Address ? bracketed(host) : host)
         .collect(Collectors.joining("|"));
+  }
+
+  /** A JVM knows neither .svc nor 10.96.0.0/15, but *.svc, and 10.96.* with 10.97.*. */
+  private static Stream<String> asWildcards(String entry) {
+    if (!entry.matches("[\\d.]+/\\d+")) {
+      return Stream.of(entry.startsWith(".") ? "*" + entry : entry);
+    }
+    List<String> parts = List.of(entry.split("[./]"));
+    int bits = Integer.parseInt(parts.get(4));
+    int last = Math.max(0, bits - 1) / Byte.SIZE;
+    int count = 1 << ((last + 1) * Byte.SIZE - bits);
+    int first = Integer.parseInt(parts.get(last)) & -count;
+    String before =
+        parts.stream().limit(last).map(octet -> octet + ".").collect(Collectors.joining());
+    return IntStream.range(first, first + count)
+        .mapToObj(octet -> before + octet + (last < 3 ? ".*" : ""));
   }
 
   private static String bracketed(String address) {

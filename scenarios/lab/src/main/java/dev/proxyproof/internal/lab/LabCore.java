@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
 public final class LabCore implements AutoCloseable {
   /** The keys whose simulators hold state, so that they are read once for a run. */
   private static final List<String> FIXED_KEYS =
-      List.of("s3", "machineConfig", "kubernetes", "ironic", "replay");
+      List.of("s3", "machineConfig", "kubernetes", "ironic", "replay", "cluster");
 
   private final Authorities ownAuthorities;
   private final LazyFolder storage;

@@ -22,6 +22,7 @@ public final class LabNames {
   private final LabCore lab;
   private volatile Function<String, @Nullable String> leaseNames = address -> null;
   private volatile Supplier<Set<String>> leased = Set::of;
+  private volatile @Nullable String onlyClient;
   private volatile List<String> furtherSearch = List.of();
 
   LabNames(LabCore lab) {
@@ -39,8 +40,16 @@ public final class LabNames {
     furtherSearch = domains;
   }
 
+  /** Gives all senders one name, as the lab's only client is the pod around it. */
+  public void callEveryClient(String name) {
+    onlyClient = name;
+  }
+
   /** The name of the client at a normalized address, or null. */
   public @Nullable String clientAt(String address) {
+    if (onlyClient != null) {
+      return onlyClient;
+    }
     String listed = lab.scenario().network().clientAt(address);
     return listed != null ? listed : leaseNames.apply(address);
   }

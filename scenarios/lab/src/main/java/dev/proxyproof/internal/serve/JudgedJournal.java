@@ -64,6 +64,12 @@ final class JudgedJournal implements Journal.BufferingSink {
     }
   }
 
+  /** Gives a sink all entries, past and future. Call it before the lab writes to this journal. */
+  void copyTo(Consumer<Entry> sink) {
+    stored.replay(0, stored.lastSeq(), sink);
+    journal.subscribe(sink);
+  }
+
   Journal journal() {
     return journal;
   }

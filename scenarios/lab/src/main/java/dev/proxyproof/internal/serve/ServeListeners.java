@@ -15,6 +15,7 @@ import dev.proxyproof.internal.placement.gateway.BridgeFilter;
 import dev.proxyproof.internal.placement.gateway.DhcpServer;
 import dev.proxyproof.internal.placement.gateway.Gateway;
 import dev.proxyproof.internal.placement.netfilter.HostCapture;
+import dev.proxyproof.internal.placement.sidecar.PodSidecar;
 import dev.proxyproof.internal.placement.sidecar.Sidecar;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.policy.ProxySettings;
@@ -79,7 +80,11 @@ final class ServeListeners implements AutoCloseable {
                       PlacementKind.STANDALONE,
                       "all direct traffic, as the lab is not its clients' gateway");
               case GATEWAY -> Gateway.open(core, options.interfaces());
-              case CONTAINER -> Sidecar.open(core, proxyAddress.getPort(), dnsPort, control.port());
+              case CONTAINER ->
+                  options.pod() == null
+                      ? Sidecar.open(core, proxyAddress.getPort(), dnsPort, control.port())
+                      : PodSidecar.open(
+                          core, options.pod(), proxyAddress.getPort(), dnsPort, listeners);
             });
     if (options.mode() == ServeOptions.Mode.GATEWAY) {
       try {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Where a standalone lab listens and what it keeps. A null takes the default, and port 0 any port.
  *
  * @param interfaces those whose routed traffic a gateway captures; empty for all
+ * @param pod the name of the pod whose sidecar the lab is
  */
 public record ServeOptions(
     Mode mode,
@@ -32,7 +33,8 @@ public record ServeOptions(
     List<String> interfaces,
     @Nullable Path state,
     @Nullable Path out,
-    @Nullable Path clientFiles) {
+    @Nullable Path clientFiles,
+    @Nullable String pod) {
 
   public static final int PROXY_PORT = 3128;
 
@@ -68,6 +70,9 @@ public record ServeOptions(
       throw new BadInput(
           "with --container the proxy is proxy.lab.test; drop --bind and --advertise");
     }
+    if (pod != null && mode != Mode.CONTAINER) {
+      throw new BadInput("--pod names the pod that --container captures; add --container");
+    }
     boolean besideProxy =
         Objects.equals(dnsPort, proxyPort) || Objects.equals(controlPort, proxyPort);
     if (proxyPort != 0 && besideProxy) {
@@ -84,7 +89,8 @@ public record ServeOptions(
 
   /** Where the proxy and DNS listen. */
   InetAddress listenAddress() {
-    if (bind != null || mode == Mode.PLAIN) {
+    // No other pod may use this one's proxy, and so satisfy its rules.
+    if (bind != null || mode == Mode.PLAIN || pod != null) {
       return Objects.requireNonNullElse(bind, Hosts.LOOPBACK);
     }
     InetAddress told = advertise != null ? advertise : ownAddresses().get(0);

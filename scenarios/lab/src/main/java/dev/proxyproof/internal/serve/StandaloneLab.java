@@ -8,6 +8,7 @@ import dev.proxyproof.internal.document.Json;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.journal.Coverage;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.EntryWriter;
 import dev.proxyproof.internal.journal.Journal;
 import dev.proxyproof.internal.journal.store.StateFormat;
 import dev.proxyproof.internal.journal.store.StoredJournal;
@@ -15,6 +16,7 @@ import dev.proxyproof.internal.lab.Environment;
 import dev.proxyproof.internal.lab.LabCore;
 import dev.proxyproof.internal.lab.Session;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.placement.sidecar.PodSidecar;
 import dev.proxyproof.internal.policy.ProxyProtocol;
 import dev.proxyproof.internal.report.OutFolder;
 import dev.proxyproof.internal.report.Outputs;
@@ -147,12 +149,16 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   private Session begin(JudgedJournal next) {
     clientFiles.write();
     clientFiles.writeWork();
-    Session begun =
-        Session.begin(
-            core,
-            listeners.placement(),
-            next.journal(),
-            clientFiles.environment().settings(List.of()));
+    Map<String, String> settings = clientFiles.environment().settings(List.of());
+    if (options.pod() != null) {
+      settings.put("pod", options.pod());
+      // A pod's log is all that outlives it.
+      next.copyTo(new EntryWriter(System.out));
+    }
+    Session begun = Session.begin(core, listeners.placement(), next.journal(), settings);
+    if (options.pod() != null) {
+      PodSidecar.advise(core);
+    }
     requireRecording();
     return begun;
   }
@@ -207,6 +213,10 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
 
   /** Where the lab listens, and what its clients must set. */
   public String banner() {
+    if (options.pod() != null) {
+      // Many can read a pod's log, and the banner has the live page's key.
+      return "ready\n";
+    }
     String control = "http://" + listeners.control();
     String file = state.tokenFile().toString();
     boolean given = Token.fromEnvironment() != null;

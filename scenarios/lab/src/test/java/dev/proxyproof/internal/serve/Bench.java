@@ -67,6 +67,7 @@ final class Bench implements AutoCloseable {
             List.of(),
             folder.resolve("state"),
             folder.resolve("out"),
+            null,
             null);
     lab = StandaloneLab.start("bench", definition, options, () -> {});
     api = URI.create(fact("control"));

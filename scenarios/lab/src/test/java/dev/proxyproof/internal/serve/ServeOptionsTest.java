@@ -49,6 +49,7 @@ class ServeOptionsTest {
                     links,
                     null,
                     null,
+                    null,
                     null))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining(message);

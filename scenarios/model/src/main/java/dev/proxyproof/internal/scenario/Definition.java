@@ -22,6 +22,10 @@ public record Definition(
     if (derived != source) {
       scenario = Binder.bind(derived, Scenario.class);
     }
+    if (scenario.cluster() != null) {
+      derived = scenario.cluster().withImpliedKeys(derived, scenario);
+      scenario = Binder.bind(derived, Scenario.class);
+    }
     Placeholders.check(derived, scenario);
     return new Definition(caseName, source, scenario, false);
   }

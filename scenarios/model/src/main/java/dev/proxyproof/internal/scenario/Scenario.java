@@ -35,6 +35,8 @@ public record Scenario(
     @Key("A folder that run --record wrote, whose hosts are served from it.") @Nullable Path replay,
     @Key("A Machine Config Server.") @Nullable MachineConfigSettings machineConfig,
     @Key("A Kubernetes API that nodes join through.") @Nullable KubernetesSettings kubernetes,
+    @Key("The real cluster around a pod that inject has prepared.")
+        @Nullable ClusterSettings cluster,
     @Key("An Ironic API.") @Nullable IronicSettings ironic,
     @Key("An install-config.yaml to check, and to derive the stub and the proxy settings from.")
         @Nullable InstallSettings installConfig,

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.AwsPartition;
+import dev.proxyproof.internal.net.Destination;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.policy.AwsStandIn;
@@ -98,6 +99,9 @@ final class FailureRemedy {
   }
 
   private String unreachable() {
+    if ("cluster".equals(attempt.service())) {
+      return "check that the service has ready endpoints on this port, and that no network policy stops the pod";
+    }
     if ("web".equals(attempt.service())) {
       return "that is this host's forward, which the lab dials from where it runs itself; start that"
           + " server first, or correct the forward's URL";
@@ -118,6 +122,13 @@ final class FailureRemedy {
 
   private String blocked() {
     Endpoint target = new Endpoint(String.valueOf(attempt.host()), attempt.port());
+    String address = attempt.detail(Detail.ADDRESS);
+    if (scenario.cluster() != null
+        && scenario.cluster().hasName(target.host())
+        && address != null
+        && !Destination.isSynthetic(address)) {
+      return "this is in the cluster; add the range of " + address + " to cluster.ranges";
+    }
     List<HostPattern> reachable = scenario.network().reachable();
     String regional = Permits.regionalName(scenario, reachable, target);
     if (regional != null) {

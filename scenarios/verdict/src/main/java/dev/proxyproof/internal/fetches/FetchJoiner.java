@@ -85,9 +85,13 @@ public final class FetchJoiner implements Consumer<Entry> {
 
   /** Passes on all that is still open. */
   public void flush() {
-    open.values().forEach(sink);
+    flush(false);
+  }
+
+  /** The same, for a lab that may still be running. */
+  public void flush(boolean running) {
+    open(running).forEach(sink);
     open.clear();
-    legs.values().forEach(sink);
     legs.clear();
     challenges = new OpenChallenges();
     carriers.clear();

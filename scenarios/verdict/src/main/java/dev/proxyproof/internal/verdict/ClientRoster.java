@@ -43,6 +43,13 @@ final class ClientRoster {
   }
 
   void accept(Entry entry) {
+    // A pod that sent nothing is a client all the same.
+    if (needed
+        && scope.client() == null
+        && entry instanceof Entry.Start start
+        && start.pod() != null) {
+      seen.add(new ClientId(start.pod(), start.pod()));
+    }
     ClientId machine = needed ? ClientId.of(entry) : null;
     if (machine == null || !scope.isFromClient(entry) || seen.size() > MAX_CLIENTS) {
       return;

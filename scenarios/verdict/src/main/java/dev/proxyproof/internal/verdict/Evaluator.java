@@ -157,7 +157,18 @@ public final class Evaluator implements Consumer<Entry> {
   /** The entries from here on are another lab's, from the source that findings will name. */
   public synchronized void nextJournal(String name) {
     fetches.flush();
-    runs.next(name);
+    runs.next(name, true);
+  }
+
+  /** Like {@link #nextJournal}, where the entries so far were those of a running lab. */
+  public synchronized void nextLab(String name) {
+    fetches.flush(true);
+    runs.next(name, false);
+  }
+
+  /** Fails the verdict unless this pod's journal comes. It takes kubectl's pod/NAME too. */
+  public synchronized void expectPod(String name) {
+    runs.expectPod(name.replaceFirst("^pod/", ""));
   }
 
   /** Fails the verdict, because entries were lost in a way that their numbers may not show. */

@@ -42,6 +42,9 @@ public final class JournalFiles {
   private final Consumer<String> damage;
   private long last;
 
+  /** A sidecar prints its verdict beside its journal. A lost entry still shows, as a gap. */
+  private boolean inPodLog;
+
   private record Segment(Path file, long firstSeq, Instant firstTime) {}
 
   private JournalFiles(
@@ -187,11 +190,12 @@ public final class JournalFiles {
   private void lines(Path file, long most) {
     SourceLocation place = SourceLocation.named(file.toString());
     int number = 0;
+    inPodLog = false;
     long entries = 0;
     try (Lines lines = new Lines(new YamlUnicodeReader(Files.newInputStream(file)), MAX_LINE)) {
       for (String line = lines.next(); line != null && entries < most; line = lines.next()) {
         number++;
-        if (!line.isBlank()) {
+        if (!line.isBlank() && (!inPodLog || line.startsWith("{"))) {
           entries++;
           line(line, place.atLine(number));
         }
@@ -221,6 +225,7 @@ public final class JournalFiles {
 
   private void pass(Entry entry) {
     last = entry.seq();
+    inPodLog |= entry instanceof Entry.Start start && start.pod() != null;
     sink.accept(entry);
   }
 

@@ -40,6 +40,7 @@ final class RunFindings implements Consumer<Entry> {
   private final Set<String> blindSpots = new LinkedHashSet<>();
   private final Set<Coverage> coverages = new LinkedHashSet<>();
   private final Set<String> ownDamage = new HashSet<>();
+  private final Set<String> missingPods = new LinkedHashSet<>();
   private String name = "the journal";
   private long last;
   private Instant lastTime = Instant.MIN;
@@ -66,7 +67,7 @@ final class RunFindings implements Consumer<Entry> {
       damaged(name + gap, WHOLE_JOURNAL, List.of(entry.seq()));
     }
     if (anew) {
-      next(name);
+      next(name, true);
     }
     last = entry.seq();
     boolean alreadyInScope = reachedScope;
@@ -112,10 +113,12 @@ final class RunFindings implements Consumer<Entry> {
             List.of(last)));
   }
 
-  /** Ends one lab's journal. The next entries are another lab's. */
-  void next(String nextName) {
+  /**
+   * Ends one lab's journal, which must have its end if finished. The next entries are another's.
+   */
+  void next(String nextName, boolean finished) {
     if (last != 0) {
-      unfinished(true).forEach(this::add);
+      unfinished(finished).forEach(this::add);
     }
     endedInScope |= running != null;
     ownDamage.clear();
@@ -128,6 +131,10 @@ final class RunFindings implements Consumer<Entry> {
     running = null;
   }
 
+  void expectPod(String pod) {
+    missingPods.add(pod);
+  }
+
   void damaged(String message, String remedy, List<Long> entries) {
     if (add(Finding.ofRun(FindingCode.JOURNAL_INCOMPLETE, message, remedy, entries))) {
       ownDamage.add(message);
@@ -137,6 +144,18 @@ final class RunFindings implements Consumer<Entry> {
   List<Finding> findings(boolean finished) {
     List<Finding> all = new ArrayList<>(findings.values());
     all.addAll(unfinished(finished));
+    for (String pod : missingPods) {
+      String remedy =
+          "give its log too, from kubectl logs "
+              + pod
+              + " -c proxyproof; if that is gone, run again";
+      all.add(
+          Finding.ofRun(
+              FindingCode.JOURNAL_INCOMPLETE,
+              "pod " + pod + " has no journal here",
+              remedy,
+              List.of()));
+    }
     if (all.isEmpty() && running == null && !endedInScope) {
       all.add(
           Finding.ofRun(
@@ -207,6 +226,10 @@ final class RunFindings implements Consumer<Entry> {
     started = true;
 
     running = start;
+    if (start.pod() != null) {
+      missingPods.remove(start.pod());
+      name = "the journal of pod " + start.pod();
+    }
     coverages.add(start.coverage());
     blindSpots.addAll(start.coverage().blindSpots());
   }

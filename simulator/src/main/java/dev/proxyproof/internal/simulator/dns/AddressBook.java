@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public final class AddressBook {
   private final Set<String> underWildcards = new LinkedHashSet<>();
   private final Map<String, List<InetAddress>> addresses = new HashMap<>();
   private final Map<InetAddress, String> names = new HashMap<>();
+  private final Map<InetAddress, String> learnt = new LinkedHashMap<>();
   private final Queue<String> oldestFirst = new ArrayDeque<>();
   private int next;
   private Consumer<String> watcher = name -> {};
@@ -76,8 +78,16 @@ public final class AddressBook {
     return List.copyOf(underWildcards);
   }
 
+  /** Notes the latest name for which a real server gave this address. False if that is no news. */
+  public synchronized boolean learn(InetAddress address, String name) {
+    if (learnt.size() == CAPACITY) {
+      learnt.remove(learnt.keySet().iterator().next());
+    }
+    return !name.equals(learnt.put(address, name));
+  }
+
   /** The name that was given this address, or null. */
   public synchronized @Nullable String nameOf(InetAddress address) {
-    return names.get(address);
+    return names.getOrDefault(address, learnt.get(address));
   }
 }

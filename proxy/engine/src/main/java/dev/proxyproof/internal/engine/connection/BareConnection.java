@@ -38,7 +38,7 @@ final class BareConnection extends ChannelOutboundHandlerAdapter {
     if (destination == null) {
       return false;
     }
-    Decision.Serve decision = connection.context.settings().policy().simulated(destination);
+    Decision.Serve decision = connection.context.settings().policy().direct(destination);
     ServerUrl forward = decision.service().forward(decision.host());
     if (forward == null || !forward.isTcp()) {
       return false;

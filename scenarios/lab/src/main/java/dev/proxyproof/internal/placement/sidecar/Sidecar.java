@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The placement of {@code serve --container}, whose workload shares the lab's network namespace.
@@ -34,14 +35,28 @@ public final class Sidecar {
   private Sidecar() {}
 
   public static HostCapture open(LabCore lab, int proxyPort, int dnsPort, int controlPort) {
+    return capture(lab, PlacementKind.CONTAINER, proxyPort, dnsPort, controlPort, List.of());
+  }
+
+  /**
+   * @param closedPort a port of the lab's that the workload may not dial
+   */
+  static HostCapture capture(
+      LabCore lab,
+      PlacementKind kind,
+      int proxyPort,
+      int dnsPort,
+      @Nullable Integer closedPort,
+      List<String> moreBlindSpots) {
     try {
       long group = group();
-      lab.names().alsoSearch(eagerSearchDomains());
+      lab.names().alsoSearch(ResolvConf.read().eagerSearch());
+      List<String> blindSpots =
+          new ArrayList<>(
+              List.of("Unix sockets mounted into the workload", "processes in group " + group));
+      blindSpots.addAll(moreBlindSpots);
       return new HostCapture(
-          lab,
-          plan(group, proxyPort, dnsPort, controlPort, resolvers()),
-          PlacementKind.CONTAINER,
-          List.of("Unix sockets mounted into the workload", "processes in group " + group));
+          lab, plan(group, proxyPort, dnsPort, closedPort, resolvers()), kind, blindSpots);
     } catch (IOException e) {
       throw new CannotRun("--container needs Linux, with /proc mounted (" + e + ")", e);
     }
@@ -54,7 +69,11 @@ public final class Sidecar {
    * @param resolvers the addresses whose port 53 is to be the lab's DNS
    */
   static CapturePlan plan(
-      long group, int proxyPort, int dnsPort, int controlPort, List<InetAddress> resolvers) {
+      long group,
+      int proxyPort,
+      int dnsPort,
+      @Nullable Integer closedPort,
+      List<InetAddress> resolvers) {
     String own = "ct mark " + (CapturePlan.MARK + 1);
     List<String> redirects = new ArrayList<>(List.of(own + " accept"));
     for (InetAddress resolver : resolvers) {
@@ -87,7 +106,9 @@ public final class Sidecar {
                 "filter hook output priority 0",
                 "ct direction reply accept",
                 own + " accept",
-                UNMARKED + " tcp dport " + controlPort + " reject with tcp reset",
+                closedPort == null
+                    ? ""
+                    : UNMARKED + " tcp dport " + closedPort + " reject with tcp reset",
                 "ip daddr " + DOCKER_RESOLVER + " reject")
             + CapturePlan.chain(
                 "nothing_leaves",
@@ -106,7 +127,12 @@ public final class Sidecar {
 
   /** The lab's group. Its traffic is not captured, so it must be one that no workload has. */
   private static long group() throws IOException {
-    long group = Long.parseLong(values("/proc/self/status", "Gid:").get(0));
+    long group =
+        Files.readAllLines(Path.of("/proc/self/status")).stream()
+            .filter(line -> line.startsWith("Gid:"))
+            .mapToLong(line -> Long.parseLong(line.split("\\s+")[1]))
+            .findFirst()
+            .orElseThrow();
     if (group < LEAST_GROUP || COMMON_GROUPS.contains(group)) {
       throw new CannotRun(
           "--container tells the lab's traffic from the workload's by its group, and "
@@ -116,31 +142,11 @@ public final class Sidecar {
     return group;
   }
 
-  /** Docker gives containers that share a namespace the same resolv.conf. */
-  private static List<InetAddress> resolvers() throws IOException {
+  private static List<InetAddress> resolvers() {
     return Stream.concat(
-            Stream.of(DOCKER_RESOLVER), values("/etc/resolv.conf", "nameserver").stream())
-        .map(Hosts::literal)
-        .filter(Objects::nonNull)
+            Stream.of(Objects.requireNonNull(Hosts.literal(DOCKER_RESOLVER))),
+            ResolvConf.read().nameservers().stream())
         .distinct()
-        .toList();
-  }
-
-  /** The search domains, if resolvers try them first even on a name with dots, as in a pod. */
-  private static List<String> eagerSearchDomains() throws IOException {
-    return values("/etc/resolv.conf", "options").stream()
-            .anyMatch(option -> option.matches("ndots:([2-9]|[1-9]\\d)"))
-        ? values("/etc/resolv.conf", "search").stream().map(Hosts::normalize).toList()
-        : List.of();
-  }
-
-  private static List<String> values(String file, String key) throws IOException {
-    List<String> lines =
-        Files.exists(Path.of(file)) ? Files.readAllLines(Path.of(file)) : List.of();
-    return lines.stream()
-        .map(line -> line.strip().split("\\s+"))
-        .filter(words -> words.length > 1 && words[0].equals(key))
-        .flatMap(words -> Stream.of(words).skip(1))
         .toList();
   }
 }

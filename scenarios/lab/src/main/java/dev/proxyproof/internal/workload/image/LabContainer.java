@@ -43,7 +43,7 @@ public final class LabContainer {
   private static final String JVM_OPTIONS = "JAVA_TOOL_OPTIONS";
 
   /** An image, or the Docker client's own configuration, may set these. */
-  static final List<String> PROXY_VARIABLES =
+  public static final List<String> PROXY_VARIABLES =
       Stream.of("http", "https", "ftp", "all", "no")
           .flatMap(name -> Stream.of(name + "_proxy", name.toUpperCase(Locale.ROOT) + "_PROXY"))
           .toList();

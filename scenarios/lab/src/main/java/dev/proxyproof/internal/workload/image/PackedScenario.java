@@ -40,7 +40,7 @@ public final class PackedScenario implements AutoCloseable {
   /** Where the folder goes in the lab's container. */
   public static final String DESTINATION = "/scenario";
 
-  static final String DOCUMENT = "scenario.json";
+  public static final String DOCUMENT = "scenario.json";
 
   private final LazyFolder temporary = LazyFolder.temporary();
   private final IdentityHashMap<Node, String> newPaths = new IdentityHashMap<>();

@@ -64,5 +64,6 @@ case ${1:-} in
   serve) serve_defaults ;;
 esac
 export LC_ALL=C.UTF-8
-exec "${launcher[@]}" java -XX:+UseSerialGC -XX:SharedArchiveFile=/opt/proxyproof/classes.jsa \
+# Two containers of a pod share /tmp, where their JVMs would both want one file of statistics.
+exec "${launcher[@]}" java -XX:+UseSerialGC -XX:-UsePerfData -XX:SharedArchiveFile=/opt/proxyproof/classes.jsa \
   -jar /opt/proxyproof/proxyproof.jar "${arguments[@]}"
