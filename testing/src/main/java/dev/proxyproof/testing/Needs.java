@@ -4,23 +4,49 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** What a test needs of its machine. A lack skips the test, or fails it in CI. */
 public final class Needs {
+  private static final Set<String> ANNOUNCED = ConcurrentHashMap.newKeySet();
+
   private Needs() {}
 
   public static void that(boolean present, String lack) {
     if (!present && System.getenv("PROXYPROOF_NO_SKIPS") != null) {
       throw new AssertionError("this test may not be skipped here: " + lack);
     }
+    if (!present) {
+      announce(lack);
+    }
     Assumptions.assumeTrue(present, lack);
+  }
+
+  /** Surefire only counts skipped tests, so this gives each class's reasons. */
+  private static void announce(String lack) {
+    String test =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .map(frame -> frame.getClassName().replaceAll(".*\\.|\\$.*", ""))
+                        .filter(name -> name.endsWith("Test"))
+                        .findFirst()
+                        .orElse("a test"));
+    String line = "Skipped in " + test + ": " + lack;
+    if (ANNOUNCED.add(line)) {
+      System.out.println(line);
+    }
   }
 
   /** Call this before naming any real host or address. */
   public static void sealed() {
-    that(isSealed(), "the test JVM is not in a network namespace of its own");
+    that(
+        isSealed(),
+        "the test JVM is not in a network namespace of its own; that needs Linux, iproute2, and user namespaces or root");
   }
 
   /** A program from the checkout's {@code .tools/bin}, the system's folders or the PATH. */
