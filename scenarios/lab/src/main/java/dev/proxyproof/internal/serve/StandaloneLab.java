@@ -358,7 +358,9 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   /** Fills {@code --out}, which takes a while after much traffic. */
   public void writeReports(Verdict verdict) {
     if (outputs != null) {
-      outputs.finish(title, core.definition(), core.caBundle(), verdict);
+      ReportProgress progress =
+          new ReportProgress(core.journal().lastSeq(), System::nanoTime, System.err::println);
+      outputs.finish(title, core.definition(), core.caBundle(), verdict, progress);
     }
   }
 

@@ -106,10 +106,21 @@ public final class Outputs implements AutoCloseable {
 
   /** Writes every other file of a run that is over. The title names the scenario. */
   public void finish(String title, Definition definition, String ca, Verdict verdict) {
+    finish(title, definition, ca, verdict, entry -> {});
+  }
+
+  /** The same, with a watcher that gets each entry as it is read back. */
+  public void finish(
+      String title, Definition definition, String ca, Verdict verdict, Consumer<Entry> watcher) {
     close();
     write(CA, ca);
     List<Path> files = List.of(folder.resolve(JOURNAL));
-    writeReports(title, definition, verdict, sink -> JournalFiles.replay(files, sink), Map.of());
+    writeReports(
+        title,
+        definition,
+        verdict,
+        sink -> JournalFiles.replay(files, watcher.andThen(sink)),
+        Map.of());
   }
 
   /**
