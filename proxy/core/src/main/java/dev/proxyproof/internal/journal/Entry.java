@@ -136,6 +136,9 @@ public sealed interface Entry
 
     /** The scenario's install config failed a check; {@code reason} and {@code remedy}. */
     public static final String INVALID_CONFIG = "invalid-config";
+
+    /** A VM reported a failure, or never reported done; {@code reason} and {@code remedy}. */
+    public static final String GUEST_FAILED = "guest-failed";
   }
 
   /**

@@ -18,6 +18,7 @@ public record PlacementKind(String name, boolean alwaysCaptures, String howToCap
   public static final PlacementKind IN_JVM = new PlacementKind("in-jvm", true, USE_RUN);
   public static final PlacementKind CONTAINER = new PlacementKind("container", true, USE_RUN);
   public static final PlacementKind POD = new PlacementKind("pod", true, USE_RUN);
+  public static final PlacementKind VM = new PlacementKind("vm", true, USE_RUN);
   public static final PlacementKind FETCH_STAGE = new PlacementKind("fetch-stage", false, USE_RUN);
   public static final PlacementKind STANDALONE =
       new PlacementKind(
@@ -27,7 +28,7 @@ public record PlacementKind(String name, boolean alwaysCaptures, String howToCap
           "embedded", false, "start it with Lab.builder().capture(), or use @ProxyLab");
 
   public static PlacementKind named(String name) {
-    return Stream.of(SANDBOX, IN_JVM, CONTAINER, POD, FETCH_STAGE, STANDALONE, EMBEDDED)
+    return Stream.of(SANDBOX, IN_JVM, CONTAINER, POD, VM, FETCH_STAGE, STANDALONE, EMBEDDED)
         .filter(known -> known.name.equals(name))
         .findFirst()
         .orElse(new PlacementKind(name, false, USE_RUN));

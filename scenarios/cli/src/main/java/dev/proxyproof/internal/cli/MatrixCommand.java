@@ -180,6 +180,10 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
     Definition definition =
         timeout.applyTo(
             scenario == null ? Definition.empty() : Catalog.open(scenario).select(caseName));
+    if (runner.bootsVm(definition.scenario())) {
+      throw new BadInput(
+          "the matrix tells a program of each network by its variables, which a VM does not have; write the networks as cases of the scenario, and use 'proxyproof run'");
+    }
     if (!runner.hasWorkload(definition.scenario())) {
       throw new BadInput(
           scenario

@@ -130,6 +130,10 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       }
     }
     for (Definition each : cases) {
+      if (diagnose && runner.bootsVm(each.scenario())) {
+        throw new BadInput(
+            "--diagnose tries other variables on a program, and a VM takes its settings from its user data; run without it, and follow the remedies");
+      }
       if (!runner.hasWorkload(each.scenario())) {
         String which = each.caseName() == null ? "" : " in case '" + each.caseName() + "'";
         throw new BadInput(
@@ -227,7 +231,13 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       ScenarioRunner.Finished run;
       try (LiveAttempts live = terminal.live(definition.scenario(), Duration.ofSeconds(2))) {
         journal.subscribe(live);
-        run = runner.run(definition, journal);
+        run =
+            runner.bootsVm(definition.scenario())
+                ? runner.boot(
+                    definition,
+                    journal,
+                    folder == null ? null : folder.resolve(Outputs.CONSOLE_LOG))
+                : runner.run(definition, journal);
       }
       if (outputs != null) {
         outputs.finish(title(), definition, run.caBundle(), run.verdict());

@@ -102,6 +102,13 @@ public final class Environment {
     run.unset().forEach(variables::remove);
   }
 
+  /** The variables of {@code run.proxyEnv} and {@code run.env}, and no others. */
+  public Map<String, String> askedFor() {
+    Map<String, String> variables = proxyVariables();
+    applyOwnTo(variables);
+    return variables;
+  }
+
   /** The PEM file of all that the workload trusts; null under {@code trust: none}. */
   public @Nullable String trustBundle() {
     List<X509Certificate> roots = WorkloadTrust.certificates(lab);
@@ -168,9 +175,7 @@ public final class Environment {
     settings.put("proxyEnv", EnumNames.of(proxyEnv()));
     settings.put("noProxy", String.join(",", noProxy()));
     settings.put("trust", EnumNames.of(run.trust()));
-    Map<String, String> variables = proxyVariables();
-    applyOwnTo(variables);
-    settings.putAll(OwnSettings.of(variables, command));
+    settings.putAll(OwnSettings.of(askedFor(), command));
     if (scenario.proxy().enabled()) {
       settings.put("proxy", OwnSettings.withoutLogin(lab.proxyUrl(from)));
     }

@@ -21,6 +21,7 @@ import dev.proxyproof.internal.workload.command.CommandWorkload;
 import dev.proxyproof.internal.workload.ignition.IgnitionWorkload;
 import dev.proxyproof.internal.workload.image.ImageWorkload;
 import dev.proxyproof.internal.workload.image.RemoteLab;
+import dev.proxyproof.internal.workload.vm.VmWorkload;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -98,8 +99,14 @@ public final class ScenarioRunner implements AutoCloseable {
     return isCommand(scenario.run()) || scenario.run().image() != null;
   }
 
+  /** Whether the workload is a virtual machine, which no command has replaced. */
+  public boolean bootsVm(Scenario scenario) {
+    return command.isEmpty() && scenario.run().vm() != null;
+  }
+
   private boolean isCommand(RunSettings run) {
-    return !command.isEmpty() || (run.ignition() == null && run.image() == null);
+    return !command.isEmpty()
+        || (run.ignition() == null && run.image() == null && run.vm() == null);
   }
 
   /** The scenario as its workload meets it: Ignition, built in or real, runs in an initramfs. */
@@ -117,9 +124,37 @@ public final class ScenarioRunner implements AutoCloseable {
     return run(definition, journal, null);
   }
 
+  /**
+   * The same for a scenario that {@link #bootsVm}. Its console is saved in the file, if there is
+   * one.
+   */
+  public Finished boot(Definition definition, Journal journal, @Nullable Path console) {
+    RunWatcher watcher = new RunWatcher(definition.scenario(), journal, interrupted, false);
+    try (LabCore lab = new LabCore(definition, journal);
+        VmWorkload vm = new VmWorkload(lab, console, log);
+        Placement placement = vm.attach()) {
+      if (recorder != null) {
+        recorder.tap(lab);
+      }
+      Workload.Result result =
+          Session.begin(lab, placement, journal, vm.settings()).run(vm, watcher);
+      if (recorder != null) {
+        recorder.ended(definition.scenario().run(), result);
+      }
+      Finished finished = watcher.finished(result, lab.caBundle());
+      if (!finished.verdict().succeeded() && result.stop() != Entry.Stop.INTERRUPTED) {
+        vm.showConsoleEnd();
+      }
+      return finished;
+    }
+  }
+
   public Finished run(Definition given, Journal journal, @Nullable Unattended unattended) {
     Definition definition = forWorkload(given);
     Scenario scenario = definition.scenario();
+    if (bootsVm(scenario)) {
+      return boot(definition, journal, unattended == null ? null : unattended.output());
+    }
     RunWatcher watcher =
         new RunWatcher(
             scenario, journal, interrupted, unattended != null && unattended.untilWrongRoute());

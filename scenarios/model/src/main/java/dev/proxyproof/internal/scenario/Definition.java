@@ -18,7 +18,7 @@ public record Definition(
   @SuppressWarnings("ReferenceEquality") // Comparing whole documents is slow in a cold JVM.
   public static Definition of(@Nullable String caseName, Node source) {
     Scenario scenario = Binder.bind(source, Scenario.class);
-    Node derived = InstallSettings.derive(source, scenario);
+    Node derived = InstallSettings.derive(VmSettings.overDefaults(source), scenario);
     if (derived != source) {
       scenario = Binder.bind(derived, Scenario.class);
     }

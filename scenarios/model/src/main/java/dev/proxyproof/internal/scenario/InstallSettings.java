@@ -65,7 +65,10 @@ public record InstallSettings(
     if (config != null && problems.errors().isEmpty()) {
       derived = ImpliedScenario.of(config, document, machine, source).overlay(document);
     }
-    if (run.command().isEmpty() && run.image() == null && run.ignition() == null) {
+    if (run.command().isEmpty()
+        && run.image() == null
+        && run.ignition() == null
+        && run.vm() == null) {
       derived = derived.with("run.ignition", Map.of());
     }
     return derived;

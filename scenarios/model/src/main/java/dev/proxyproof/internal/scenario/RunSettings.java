@@ -16,6 +16,9 @@ public record RunSettings(
     @Key("The program and its arguments.") List<String> command,
     @Key("A container image to run; command then goes to it.") @Nullable String image,
     @Key("Run the built-in Ignition fetch stage.") @Nullable IgnitionRun ignition,
+    @Key(
+            "A virtual machine to boot. With it, proxyEnv defaults to false, trust to public and timeout to 10m.")
+        @Nullable VmSettings vm,
     @Key("Files by name, written into ${workdir}.") Map<String, Content> files,
     @Key(
             value =

@@ -62,6 +62,9 @@ public record Scenario(
       }
     }
     RegistrySettings.check(registry);
+    if (run.vm() != null) {
+      VmSettings.check(run, cloud);
+    }
     if (replay != null) {
       try {
         RecordingIndex.check(replay);

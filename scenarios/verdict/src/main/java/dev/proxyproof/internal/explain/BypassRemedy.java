@@ -59,6 +59,7 @@ final class BypassRemedy {
             this::missingSettings,
             this::exempted,
             () -> oddValue(secure),
+            () -> GuestRemedy.direct(evidence, attempt.userAgent()),
             this::secondClient)
         .map(Supplier::get)
         .filter(Objects::nonNull)

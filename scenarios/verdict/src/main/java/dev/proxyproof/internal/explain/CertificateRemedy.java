@@ -20,6 +20,7 @@ final class CertificateRemedy {
   private final @Nullable String alert;
   private final boolean corporate;
   private final String ca;
+  private final @Nullable String ofGuest;
 
   CertificateRemedy(Evidence evidence, Attempt attempt) {
     settings = evidence.settings();
@@ -28,6 +29,7 @@ final class CertificateRemedy {
     alert = attempt.detail(Detail.ALERT);
     corporate = "corporate".equals(attempt.detail(Detail.CA));
     ca = corporate ? "the corporate CA" : "the lab's CA";
+    ofGuest = GuestRemedy.untrusted(evidence, corporate);
   }
 
   /** For a client that left the handshake. */
@@ -69,6 +71,9 @@ final class CertificateRemedy {
 
   /** The remedy where the CA is known not to have reached the client; otherwise null. */
   private @Nullable String withheld() {
+    if (ofGuest != null) {
+      return ofGuest;
+    }
     String trust = settings.get("trust");
     Client client = guess == null || !guess.certain() ? null : guess.client();
     List<String> read = client == null ? caVariables() : client.caVariables();

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.Cause;
 import dev.proxyproof.internal.journal.ClientProcess;
 import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.journal.Entry;
+import dev.proxyproof.internal.journal.PlacementKind;
 import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
@@ -41,6 +42,7 @@ public final class Evidence implements Consumer<Entry> {
   private @Nullable Attempt withoutTarget;
   private @Nullable Attempt kdcRefusal;
   private boolean sawProxied;
+  private boolean guest;
 
   /** What is known of one host. Unless it says otherwise, each attempt is the first of its sort. */
   static final class Facts {
@@ -65,6 +67,7 @@ public final class Evidence implements Consumer<Entry> {
     if (entry instanceof Entry.Start start) {
       settings = start.coverage().placement().appliesSettings() ? start.settings() : Map.of();
       proxyUrl = start.settings().get("proxy");
+      guest = start.coverage().placement().equals(PlacementKind.VM);
     } else if (entry instanceof Entry.Dns dns && dns.type().matches("A|AAAA|ANY")) {
       Facts facts = kept(dns.host());
       facts.lookup = facts.lookup == null ? dns : facts.lookup;
@@ -288,6 +291,11 @@ public final class Evidence implements Consumer<Entry> {
             || refused.name().equals("kinit")
         ? kdcRefusal
         : null;
+  }
+
+  /** Whether the workload is a virtual machine. */
+  boolean isGuest() {
+    return guest;
   }
 
   boolean sawProxied() {

@@ -59,6 +59,10 @@ final class LookupRemedy {
       return (bySettings != null && guess.client().optIn() ? bySettings + ". " : "")
           + guess.client().direct();
     }
+    String ofGuest = GuestRemedy.direct(evidence, null);
+    if (ofGuest != null && bySettings == null) {
+      return "only the proxy resolves outside names here, and " + ofGuest;
+    }
     String unread = new MissingProxy(given, evidence, true).maybeUnread();
     return bySettings != null
         ? bySettings

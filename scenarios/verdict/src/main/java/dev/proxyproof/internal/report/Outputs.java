@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Outputs implements AutoCloseable {
   public static final String JOURNAL = "journal.jsonl";
   public static final String WORKLOAD_LOG = "workload.log";
+  public static final String CONSOLE_LOG = "console.log";
   static final String CA = "ca.pem";
   static final String VERDICT = "verdict.json";
   private static final List<String> REPORTS =
@@ -73,7 +74,7 @@ public final class Outputs implements AutoCloseable {
   /** Removes an earlier run's files from a folder, and nothing else. */
   static void clear(Path folder) {
     removeReports(folder);
-    remove(folder, List.of(JOURNAL, CA, WORKLOAD_LOG));
+    remove(folder, List.of(JOURNAL, CA, WORKLOAD_LOG, CONSOLE_LOG));
   }
 
   /** Leaves the journal and {@code ca.pem}. */

@@ -49,6 +49,7 @@ final class RunFindings implements Consumer<Entry> {
   private boolean started;
   private boolean endedInScope;
   private Entry.@Nullable Start running;
+  private Entry.@Nullable Event guestFailure;
 
   RunFindings(Scenario scenario, Scope scope) {
     this.scenario = scenario;
@@ -236,6 +237,8 @@ final class RunFindings implements Consumer<Entry> {
 
   private void end(Entry.End end) {
     Entry.Start start = running;
+    Entry.Event guest = guestFailure;
+    guestFailure = null;
     running = null;
     if (!reachedScope) {
       return;
@@ -248,7 +251,16 @@ final class RunFindings implements Consumer<Entry> {
       blindSpots.add("what the workload would have done after its rules were met");
     }
     RunSettings run = scenario.run();
-    if (end.stop() == Entry.Stop.TIMEOUT) {
+    if (guest != null && end.stop() != Entry.Stop.INTERRUPTED) {
+      failed(
+          end,
+          guest.fields().getOrDefault("reason", guest.kind()),
+          guest.fields().getOrDefault("remedy", ""));
+    } else if (end.stop() == Entry.Stop.TIMEOUT
+        && start != null
+        && start.coverage().placement().equals(PlacementKind.VM)) {
+      failed(end, "the guest reported done only at its time limit", "raise run.timeout");
+    } else if (end.stop() == Entry.Stop.TIMEOUT) {
       failed(
           end,
           "the workload was still running at its time limit",
@@ -289,7 +301,9 @@ final class RunFindings implements Consumer<Entry> {
   private void event(Entry.Event event) {
     String reason = event.fields().getOrDefault("reason", event.kind());
     String remedy = event.fields().getOrDefault("remedy", "");
-    if (event.kind().equals(Entry.Event.INVALID_CONFIG)) {
+    if (event.kind().equals(Entry.Event.GUEST_FAILED)) {
+      guestFailure = event;
+    } else if (event.kind().equals(Entry.Event.INVALID_CONFIG)) {
       add(Finding.ofRun(FindingCode.INVALID_CONFIG, reason, remedy, List.of(event.seq())));
     } else if (event.kind().equals(Entry.Event.JOURNAL_INCOMPLETE) && reachedScope) {
       add(Finding.ofRun(FindingCode.JOURNAL_INCOMPLETE, reason, remedy, List.of(event.seq())));

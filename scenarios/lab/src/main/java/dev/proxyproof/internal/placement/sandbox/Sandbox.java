@@ -23,6 +23,19 @@ public final class Sandbox implements AutoCloseable {
   private @Nullable SandboxPlacement placement;
   private boolean needsRebuild;
   private final List<ProcessTree> workloads = new CopyOnWriteArrayList<>();
+  private final @Nullable Guest guest;
+
+  /** A virtual machine's own address, from which its connections come, and that of its resolver. */
+  public record Guest(String address, String dns) {}
+
+  public Sandbox() {
+    this(null);
+  }
+
+  /** For one virtual machine, whose emulator runs in here. */
+  public Sandbox(@Nullable Guest guest) {
+    this.guest = guest;
+  }
 
   /**
    * Opens the lab's listeners in here, unless they are open, and proves capture. Close the result
@@ -36,7 +49,9 @@ public final class Sandbox implements AutoCloseable {
         network = LabThread.supply("sandbox", SandboxNetwork::create);
       }
       needsRebuild = true;
-      placement = new SandboxPlacement(lab, network(), workloads);
+      // Every socket of a guest is the emulator's, so naming its process would mislead.
+      placement =
+          new SandboxPlacement(lab, network(), guest == null ? workloads : List.of(), guest);
       needsRebuild = !placement.leavesNetworkClean();
     }
     return placement;

@@ -141,6 +141,14 @@ final class SandboxNetwork implements AutoCloseable {
     throw new IOException("no packet came back from the workload's network");
   }
 
+  /**
+   * Once it is complete: gives the workload's connections this source address. The route names no
+   * gateway, since the kernel refuses one by then, and a link without ARP needs none.
+   */
+  void sendFrom(String address) throws IOException {
+    workloadSide.ip("-4", "route replace default dev eth0 src " + address + "\n");
+  }
+
   Namespace lab() {
     return new Namespace(labSide.enter(), sockets);
   }

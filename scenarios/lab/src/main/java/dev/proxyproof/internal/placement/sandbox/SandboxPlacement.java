@@ -27,12 +27,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A lab's listeners on its side of a {@link SandboxNetwork}. */
 final class SandboxPlacement implements Placement {
   private final LabCore lab;
   private final SandboxNetwork network;
   private final RuleInputs ruleInputs;
+  private final Sandbox.@Nullable Guest guest;
   private final DirectAttempts attempts;
   private final ProcessLookup processes;
   private final Closer closer = new Closer();
@@ -48,7 +50,12 @@ final class SandboxPlacement implements Placement {
     }
   }
 
-  SandboxPlacement(LabCore lab, SandboxNetwork network, List<ProcessTree> workloads) {
+  SandboxPlacement(
+      LabCore lab,
+      SandboxNetwork network,
+      List<ProcessTree> workloads,
+      Sandbox.@Nullable Guest guest) {
+    this.guest = guest;
     processes = closer.add(new ProcessLookup(network.workloadSide.pid(), workloads, lab::scenario));
     this.lab = lab;
     this.network = network;
@@ -75,7 +82,10 @@ final class SandboxPlacement implements Placement {
     int proxyPort = LabView.IN_NAMESPACE.proxy().port();
     List<String> exempt = new ArrayList<>();
     exempt.add("iif lo ip saddr " + Canary.TARGET);
-    exempt.add("ip daddr " + SandboxNetwork.DNS + " meta l4proto { tcp, udp } th dport 53");
+    List<String> resolvers =
+        guest == null ? List.of(SandboxNetwork.DNS) : List.of(SandboxNetwork.DNS, guest.dns());
+    resolvers.forEach(
+        dns -> exempt.add("ip daddr " + dns + " meta l4proto { tcp, udp } th dport 53"));
     if (ruleInputs.proxy()) {
       open(new Ingress.Proxy(processes), Namespace.at(SandboxNetwork.GATEWAY, proxyPort));
       exempt.add("ip daddr " + SandboxNetwork.GATEWAY + " tcp dport " + proxyPort);
@@ -96,13 +106,14 @@ final class SandboxPlacement implements Placement {
       capture.prove(false);
       capture.serveTime();
     }
-    closer.add(
-        DnsListener.start(
-            lab,
-            network.lab(),
-            LabView.IN_NAMESPACE,
-            Namespace.at(SandboxNetwork.DNS, 53),
-            processes));
+    for (String dns : resolvers) {
+      closer.add(
+          DnsListener.start(
+              lab, network.lab(), LabView.IN_NAMESPACE, Namespace.at(dns, 53), processes));
+    }
+    if (guest != null) {
+      network.sendFrom(guest.address());
+    }
   }
 
   /**
@@ -122,6 +133,10 @@ final class SandboxPlacement implements Placement {
   }
 
   private void captureServedPorts(String why) throws IOException {
+    if (guest != null) {
+      throw new CannotRun(
+          "run.vm needs nftables, and " + why + "; install it, as with: sudo apt install nftables");
+    }
     if (!lab.scenario().network().time().isEmpty() && lab.scenario().network().dhcp() == null) {
       throw new CannotRun(
           "network.time cannot be served, as "
@@ -164,6 +179,16 @@ final class SandboxPlacement implements Placement {
   @Override
   public Coverage coverage() {
     String linger = Durations.format(lab.scenario().run().linger());
+    if (guest != null) {
+      return new Coverage(
+          PlacementKind.VM,
+          true,
+          List.of(
+              "which program in the guest made an attempt",
+              "IPv6, for which the guest has no route",
+              "broadcasts and link-local multicast",
+              "what the guest would do more than " + linger + " after it reports done"));
+    }
     return new Coverage(PlacementKind.SANDBOX, true, blindSpots)
         .plus(List.of("children that outlive the command by " + linger));
   }
