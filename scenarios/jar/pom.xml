@@ -165,6 +165,7 @@
           <pomElements>
             <description>keep</description>
             <dependencies>remove</dependencies>
+            <profiles>remove</profiles>
           </pomElements>
         </configuration>
         <executions>
