@@ -37,6 +37,8 @@ cases:
   tls-to-plain-fixed: {run: {env: {https_proxy: "http://proxy.lab.test:3128"}}}
   plain-to-tls: {proxy: {tls: true}, run: &plain {env: {https_proxy: "http://proxy.lab.test:3128"}}}
   plain-to-tls-fixed: {proxy: {tls: false}, run: *plain}
+  cannot-tls: {proxy: {tls: true}, run: {command: *wget}}
+  cannot-tls-fixed: {proxy: {tls: false}, run: {command: *wget}}
   port: {proxy: {connectPorts: [443]}, run: &port {command: [curl, -s, "https://shop.test:8443/ok"]}}
   port-fixed: {proxy: {connectPorts: [443, 8443]}, run: *port}
   denied: {proxy: {deny: [shop.test, ads.test]}}
@@ -89,6 +91,8 @@ cases:
   requests-roots-fixed: {proxy: *inspect, run: {command: ["@PYTHON@", -c, *verify, "${corporateCa.file}"]}}
   go-transport: {network: {direct: open}, run: {env: &cache {GOCACHE: "@CACHE@"}, command: [go, run, get.go]}}
   go-transport-fixed: {network: {direct: open}, run: {env: *cache, command: [go, run, get.go, proxy]}}
+  go-socks: {proxy: {socks: only}, run: {env: *cache, command: &go [go, run, get.go, proxy]}}
+  go-socks-fixed: {proxy: {socks: only}, run: {env: {GOCACHE: "@CACHE@", HTTPS_PROXY: "socks5://proxy.lab.test:1080"}, command: *go}}
   urllib-ca:
     proxy: *inspect
     run: {trust: public, command: &urllib ["@PYTHON@", -c, "import urllib.request as u; u.urlopen('https://shop.test/ok').read()"]}
@@ -106,6 +110,11 @@ cases:
           import botocore.session as s, botocore.config as c; s.Session().create_client('s3', 'us-east-1',
           config=c.Config(signature_version=__import__('botocore').UNSIGNED, retries={'max_attempts': 0})).get_object(Bucket='infra', Key='a')['Body'].read()
   boto-ca-fixed: {proxy: *inspect, expect: *bucket, s3: *s3, run: {trust: public, env: {AWS_CA_BUNDLE: "${corporateCa.file}"}, command: *boto}}
+  no-cloud:
+    network: {metadata: silent}
+    run:
+      command: &lookForKeys [sh, -c, "@PYTHON@ -c 'import botocore.session as s; s.Session().get_credentials()'; curl -s https://shop.test/ok"]
+  no-cloud-fixed: {network: {metadata: silent}, run: {env: {AWS_EC2_METADATA_DISABLED: "true"}, command: *lookForKeys}}
   node-switch: {run: {command: &node ["@NODE24@", -e, "fetch('https://shop.test/ok').then(r => r.text(), () => {})"]}}
   node-switch-fixed: {run: {env: {NODE_USE_ENV_PROXY: "1"}, command: *node}}
 
@@ -115,12 +124,23 @@ cases:
   java-commas-fixed: {network: *shop, expect: *direct, run: {command: [java, "-Dhttp.nonProxyHosts=localhost|shop.test", Get.java, "https://shop.test/ok"]}}
   java-login: {proxy: *login, run: {command: *java}}
   java-login-fixed: {proxy: *login, run: {command: [java, -Djdk.http.auth.tunneling.disabledSchemes=, Get.java, "https://shop.test/ok", pw]}}
+  java-md5:
+    proxy: &md5 {auth: {user: ci, password: pw, schemes: [digest-md5]}}
+    run: {command: ["@JAVA25@", Get.java, "https://shop.test/ok", pw]}
+  java-md5-fixed:
+    proxy: *md5
+    run: {command: ["@JAVA25@", -Dhttp.auth.digest.reEnabledAlgorithms=MD5, Get.java, "https://shop.test/ok", pw]}
   java-socks: {proxy: {socks: only}, network: {direct: open}, run: {proxyEnv: variables, command: *java}}
   java-socks-fixed:
     proxy: {socks: only}
     network: {direct: open}
     run: {proxyEnv: variables, command: [java, -DsocksProxyHost=proxy.lab.test, -DsocksProxyPort=1080, Get.java, "https://shop.test/ok"]}
 
+  git-ticket:
+    proxy: &signOn {auth: {user: ci, password: pw, schemes: [negotiate], inUrl: false}}
+    web: *git
+    run: {command: &lsRemote [git, ls-remote, "https://shop.test/x"]}
+  git-ticket-fixed: {proxy: *signOn, web: *git, run: {env: {https_proxy: "http://ci:@proxy.lab.test:3128"}, command: *lsRemote}}
   clock:
     proxy: &kerberos {auth: {user: ci, password: pw, schemes: [negotiate]}}
     run: {command: [faketime, -f, +1h, curl, -s, --proxy-negotiate, "http://shop.test/ok"]}

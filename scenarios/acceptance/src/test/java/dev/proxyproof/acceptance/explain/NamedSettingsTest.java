@@ -30,6 +30,7 @@ class NamedSettingsTest {
             dir,
             Staged.scenario("settings.yaml")
                 .replace("@NODE24@", Needs.tool("node-24/bin/node").toString())
+                .replace("@JAVA25@", Needs.tool("jdk25/lib/jvm/bin/java").toString())
                 .replace("@CACHE@", dir.resolve("go-cache").toString()));
   }
 
@@ -66,6 +67,11 @@ class NamedSettingsTest {
           urllib-ca      | untrusted-ca       | with Python urllib, name it in SSL_CERT_FILE
           boto-ca        | untrusted-ca       | with botocore, name it in AWS_CA_BUNDLE
           node-switch    | bypass             | NODE_USE_ENV_PROXY=1
+          cannot-tls     | not-completed      | already say https://
+          go-socks       | bypass             | write the URL with socks5://
+          no-cloud       | fetch-failed       | AWS_EC2_METADATA_DISABLED=true
+          git-ticket     | proxy-auth         | put the user in the proxy's URL
+          java-md5       | proxy-auth         | -Dhttp.auth.digest.reEnabledAlgorithms=MD5
           java-opts      | bypass             | move the options to JAVA_TOOL_OPTIONS
           java-commas    | unexpected-proxy   | has commas
           java-login     | proxy-auth         | -Djdk.http.auth.tunneling.disabledSchemes=

@@ -50,6 +50,7 @@ final class BypassRemedy {
             this::notTcp,
             this::wrongProxyPort,
             () -> UnencodedLogin.mistakenFor(scenario.proxy(), target.host()),
+            () -> SocksRemedy.schemeAsHost(target.host()),
             this::otherProxy,
             this::otherProtocol,
             this::fallBack,

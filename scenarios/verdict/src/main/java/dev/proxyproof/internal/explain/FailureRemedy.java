@@ -172,9 +172,17 @@ final class FailureRemedy {
 
   private String tlsProxy() {
     Clients.Guess guess = Clients.behind(attempt, evidence);
-    return guess != null && guess.certain() && guess.client().plainProxyOnly()
-        ? guess.client().name()
-            + " has no setting for such a proxy, so it needs a plain port: set proxy.tls: false"
+    if (guess != null && guess.certain() && guess.client().plainProxyOnly()) {
+      return guess.client().name()
+          + " has no setting for such a proxy, so it needs a plain port: set proxy.tls: false";
+    }
+    WorkloadProxySettings given = WorkloadProxySettings.of(evidence, attempt);
+    List<String> names = given.proxyVariables();
+    return !names.isEmpty()
+            && names.stream()
+                .map(given.variables()::get)
+                .allMatch(url -> url != null && url.startsWith("https://"))
+        ? "its variables already say https://, so it has a proxy setting of its own, or cannot speak TLS to a proxy and needs a plain port: proxy.tls: false"
         : "give it the proxy as https://, or if it cannot do that, set proxy.tls: false";
   }
 

@@ -31,6 +31,10 @@ final class LookupRemedy {
     if (ofLogin != null) {
       return ofLogin;
     }
+    String ofScheme = SocksRemedy.schemeAsHost(lookup.host());
+    if (ofScheme != null) {
+      return ofScheme;
+    }
     Attempt proxied = evidence.of(lookup.host()).proxied;
     String ofSocks = SocksRemedy.localDns(proxied);
     if (ofSocks != null) {

@@ -20,6 +20,19 @@ public final class SocksRemedy {
     return attempt.detail(Detail.PROXY_PROTOCOL) != null;
   }
 
+  /** For a client that dialled or looked up this host. */
+  static @Nullable String schemeAsHost(String host) {
+    return host.equals("socks5h") || host.equals("socks5")
+        ? "the client does not know "
+            + host
+            + "://, and took the scheme for the proxy's host; "
+            + (host.equals("socks5h")
+                ? "if it speaks SOCKS at all, write the URL with socks5://, as an older Go needs; otherwise "
+                : "")
+            + "it needs an HTTP proxy"
+        : null;
+  }
+
   /** For a client that went direct. */
   static @Nullable String bypass(
       ProxySettings proxy, WorkloadProxySettings given, Attempt attempt, Endpoint target) {
