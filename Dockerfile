@@ -1,5 +1,5 @@
 # The lab as an image: a plain proxy, which captures direct traffic when it is given NET_ADMIN.
-# docs/containers.md shows how to use it.
+# docs/reference/containers.md shows how to use it.
 
 # Any image with a JDK 17 or newer and Maven.
 ARG BUILD_IMAGE=maven:3.9-eclipse-temurin-17

@@ -30,6 +30,13 @@ public final class Command {
     return of(java()).and(ClassArchive.flags().toArray()).and("-jar", jar()).and(arguments);
   }
 
+  /** Defines {@code proxyproof} for a script that follows it. */
+  public static String shellFunction() {
+    return "proxyproof() { '"
+        + String.join("' '", proxyproof().builder().command())
+        + "' \"$@\"; }\n";
+  }
+
   public static String java() {
     return Path.of(System.getProperty("java.home"), "bin", "java").toString();
   }

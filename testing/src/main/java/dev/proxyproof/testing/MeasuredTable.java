@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** The tables of clients on a page of the manual. */
 public record MeasuredTable(List<List<String>> rows) {
   public static MeasuredTable read() throws IOException {
-    return read("docs/clients.md");
+    return read("docs/reference/clients.md");
   }
 
   public static MeasuredTable read(String page) throws IOException {

@@ -3,6 +3,7 @@ package dev.proxyproof.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.ManualPage;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,7 @@ class ReadmeTest {
     Needs.sealed();
     Needs.program("curl");
     assertThat(blocks(README, "sh").get(0))
-        .contains("./proxyproof run -- curl --noproxy '*' https://example.com/ ");
+        .contains("./proxyproof run -- curl --noproxy '*' https://example.com/\n");
 
     Command.Result result =
         Command.proxyproof("run", "--", "curl", "--noproxy", "*", "https://example.com/").run();
@@ -40,7 +41,7 @@ class ReadmeTest {
   void theScenarioGoesAsItSays() throws Exception {
     Needs.program("curl");
 
-    Run run = Run.of(dir, blocks(README, "yaml").get(0));
+    Run run = Run.of(dir, ManualPage.named("reference/scenario").block("yaml"));
 
     assertThat(run.exit()).as(run.err()).isZero();
     assertThat(run.inCase("fixed").errors()).isEmpty();
@@ -62,11 +63,11 @@ class ReadmeTest {
 
   @Test
   void everyScenarioOfTheManualBinds() throws Exception {
-    Path docs = Needs.root().resolve("docs");
+
     makeWhatTheManualNames();
     Files.writeString(
         dir.resolve("install-config.yaml"),
-        blocks(docs.resolve("ignition.md"), "yaml install-config").get(0));
+        ManualPage.named("guide/openshift").block("yaml install-config").replace("*.", "."));
     List<String> names = new ArrayList<>();
     for (Path page : pages()) {
       for (String block : blocks(page, "yaml")) {
@@ -99,12 +100,13 @@ class ReadmeTest {
     }
 
     assertThat(broken).isEmpty();
-    assertThat(whole).contains("README.md -> docs/proxy.md#real-upstreams");
+    assertThat(whole).contains("README.md -> docs/reference/proxy.md#real-upstreams");
   }
 
   /** The files and folders that a reader of the manual would have beside the scenario. */
   private void makeWhatTheManualNames() throws Exception {
     List.of("git", "openssl", "skopeo").forEach(Needs::program);
+    Files.write(dir.resolve("node.qcow2"), new byte[512]);
     Files.writeString(dir.resolve("stub.ign"), "{\"ignition\": {\"version\": \"3.2.0\"}}");
     String script =
         """
@@ -135,7 +137,12 @@ class ReadmeTest {
   }
 
   private static List<Path> pages() throws IOException {
-    List<Path> pages = new ArrayList<>(List.of(README));
+    List<Path> pages =
+        new ArrayList<>(
+            List.of(
+                README,
+                Needs.root().resolve("CONTRIBUTING.md"),
+                Needs.root().resolve("CHANGELOG.md")));
     for (String folder : List.of("docs", "examples")) {
       try (Stream<Path> files = Files.walk(Needs.root().resolve(folder))) {
         files.filter(file -> file.toString().endsWith(".md")).sorted().forEach(pages::add);
@@ -149,7 +156,7 @@ class ReadmeTest {
   }
 
   private static List<String> blocks(Path page, String language) throws IOException {
-    return groups("(?ms)^```" + language + "\n(.*?)^```$", Files.readString(page));
+    return new ManualPage(Files.readString(page)).blocks(language);
   }
 
   private static List<String> groups(String pattern, String text) {

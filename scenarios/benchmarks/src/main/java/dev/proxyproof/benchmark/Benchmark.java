@@ -4,7 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Measures proxyproof beside its peers, and prints the table of docs/performance.md. */
+/** Measures proxyproof beside its peers, and prints the table of docs/reference/performance.md. */
 public final class Benchmark {
   private static final List<String> WORKS =
       List.of("start", "load", "https", "stop", "idle", "size");

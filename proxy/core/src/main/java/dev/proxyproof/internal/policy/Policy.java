@@ -158,7 +158,7 @@ public record Policy(
     return new Decision.Serve(StandInService.INSTANCE, destination.target());
   }
 
-  /** The first refusal that applies, in the order that docs/proxy.md gives. */
+  /** The first refusal that applies, in the order that docs/reference/proxy.md gives. */
   private @Nullable Rejection refusal(
       Destination destination, Access access, InetSocketAddress listener) {
     // A real proxy sees only what it is asked for. The name behind an address can refuse, not

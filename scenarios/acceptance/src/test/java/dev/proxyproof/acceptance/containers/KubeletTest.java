@@ -113,7 +113,7 @@ class KubeletTest {
 
   @Test
   void theManualsWalkThroughPasses() throws Exception {
-    String manual = Files.readString(Needs.root().resolve("docs/cluster.md"));
+    String manual = Files.readString(Needs.root().resolve("docs/guide/cluster.md"));
     List<String> blocks =
         Pattern.compile("(?ms)^```sh\n(.*?)^```$")
             .matcher(manual)

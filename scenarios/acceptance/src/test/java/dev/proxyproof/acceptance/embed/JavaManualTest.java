@@ -2,12 +2,13 @@ package dev.proxyproof.acceptance.embed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.proxyproof.testing.ManualPage;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -27,13 +28,10 @@ class JavaManualTest {
         }
       }
     }
-    String manual = Files.readString(Needs.root().resolve("docs/java.md"));
+    List<String> examples = new ArrayList<>(ManualPage.named("reference/java").blocks("java"));
+    examples.add(ManualPage.named("guide/junit").blocks("java").get(1));
 
-    assertThat(
-            Pattern.compile("(?s)```java\n(.*?)```")
-                .matcher(manual)
-                .results()
-                .map(block -> block.group(1)))
+    assertThat(examples)
         .isNotEmpty()
         .allMatch(example -> tests.indexOf(example.replaceAll("\\s", "")) >= 0);
   }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The real tools and libraries do what {@code docs/clients.md} says. */
+/** The real tools and libraries do what {@code docs/reference/clients.md} says. */
 @Tag("slow")
 @Timeout(900)
 class MeasuredToolsTest {

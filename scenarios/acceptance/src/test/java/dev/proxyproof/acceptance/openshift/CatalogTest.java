@@ -107,7 +107,7 @@ class CatalogTest {
   @Timeout(300)
   void theManualHasEveryEntryWithItsTitleAndAFindingThatItGives() throws Exception {
     Map<String, String> documented = new HashMap<>();
-    for (String line : Files.readAllLines(Needs.root().resolve("docs/catalog.md"))) {
+    for (String line : Files.readAllLines(Needs.root().resolve("docs/reference/catalog.md"))) {
       String[] cells = line.replace("`", "").split(" ?\\| ?");
       if (line.startsWith("| `") && cells.length == 5) {
         documented.put(cells[1], cells[2]);

@@ -16,7 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The same requests through Debian's Squid and the lab. docs/proxy.md lists what may differ. */
+/**
+ * The same requests through Debian's Squid and the lab. docs/reference/proxy.md lists what may
+ * differ.
+ */
 class SquidComparisonTest {
   static final String SCENARIO =
       """

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Measures the table of differing answers in docs/proxy.md, over raw sockets. */
+/** Measures the table of differing answers in docs/reference/proxy.md, over raw sockets. */
 class SquidDifferencesTest {
   private static final String LOGIN = "Proxy-Authorization: Basic Y2k6cEBzcw==\r\n";
   private static final String HEADERS = "Host: origin.test:443\r\nConnection: close\r\n" + LOGIN;
@@ -50,7 +50,7 @@ class SquidDifferencesTest {
     }
 
     assertThat(
-            Files.readAllLines(Needs.root().resolve("docs/proxy.md")).stream()
+            Files.readAllLines(Needs.root().resolve("docs/reference/proxy.md")).stream()
                 .dropWhile(line -> !line.startsWith("| Case | Squid"))
                 .takeWhile(line -> line.startsWith("|"))
                 .skip(2)

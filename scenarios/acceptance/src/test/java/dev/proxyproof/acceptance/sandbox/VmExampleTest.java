@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the commands of docs/vm.md on the Debian image of examples/vm, which {@code .ci/install
- * slow/vm} builds.
+ * Runs the commands of docs/guide/vm.md on the Debian image of examples/vm, which {@code
+ * .ci/install slow/vm} builds.
  */
 @Tag("slow")
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
@@ -33,7 +33,7 @@ class VmExampleTest {
     Files.deleteIfExists(example.resolve("debian.qcow2"));
     Files.createSymbolicLink(example.resolve("debian.qcow2"), image);
     String line =
-        Files.readAllLines(Needs.root().resolve("docs/vm.md")).stream()
+        Files.readAllLines(Needs.root().resolve("docs/guide/vm.md")).stream()
             .filter(each -> each.startsWith("./proxyproof ") && each.contains(" " + name + " "))
             .findFirst()
             .orElseThrow();

@@ -75,7 +75,7 @@ class WorkloadTest {
 
   @Test
   void theManualsExamplePassesUntilItsTimeIsCut() throws Exception {
-    String page = Files.readString(Needs.root().resolve("docs/sandbox.md"));
+    String page = Files.readString(Needs.root().resolve("docs/reference/sandbox.md"));
     String example = page.split("```yaml\n")[1].split("```")[0];
 
     Run run = Run.of(dir, example);

@@ -146,7 +146,7 @@ class CiExamplesTest {
 
   private void followTheManual(Host bench, Served lab) throws Exception {
     String example =
-        Files.readString(Needs.root().resolve("docs/control-api.md"))
+        Files.readString(Needs.root().resolve("docs/reference/control-api.md"))
             .replaceFirst("(?s).*?(lab\\(\\) .*?)```.*", "$1")
             .replace(
                 "# ... run the test ...",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.ManualPage;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,6 +107,27 @@ class DhcpTest {
     return gateway
         .proxyproof("serve", "scenario.yaml", "--gateway", "--state", "state")
         .and(options);
+  }
+
+  @Test
+  void theGuideGoesAsItSays() throws Exception {
+    ManualPage guide = ManualPage.named("guide/bench");
+    Files.writeString(folder.resolve("scenario.yaml"), guide.block("yaml"));
+    List<Host> nodes = List.of(plug(1), plug(2));
+    Object[] serve = guide.block("sh gateway").strip().replace("proxyproof ", "").split(" ");
+
+    try (Served lab = new Served(gateway, gateway.proxyproof(serve))) {
+      assertThat(lab.banner()).contains("live");
+      for (int n = 1; n <= nodes.size(); n++) {
+        nodes.get(n - 1).sh(lease(n, "") + guide.script("sh node-" + n));
+      }
+      gateway.sh(
+          "export PROXYPROOF_TOKEN="
+              + Served.TOKEN
+              + "\n"
+              + Command.shellFunction()
+              + guide.script("sh verify"));
+    }
   }
 
   @Test

@@ -176,7 +176,7 @@ class GatewayTest {
 
       gateway.sh(
           "set +e\n"
-              + Files.readString(Needs.root().resolve("docs/serve.md"))
+              + Files.readString(Needs.root().resolve("docs/reference/serve.md"))
                   .replaceFirst("(?s).*?(nft delete .*?)```.*", "$1")
               + "true");
       assertThat(gateway.sh(RULES)).isEqualTo(before);

@@ -40,7 +40,7 @@ class NetworksTest {
 
   @Test
   void eachIsDescribedInTheManualAndGivesNoJvmProperties() throws IOException {
-    String manual = Files.readString(Needs.root().resolve("docs/matrix.md"));
+    String manual = Files.readString(Needs.root().resolve("docs/reference/matrix.md"));
     assertThat(builtIn.all())
         .hasSize(19)
         .allSatisfy(

@@ -1,6 +1,6 @@
 # All that remedies know of clients. The first that fits is taken, so a library comes before
 # whatever it is built on. A test holds each client with a `column` to that column of the
-# measured tables in docs/clients.md. Client.java describes the keys, and NoProxyForm.java the forms.
+# measured tables in docs/reference/clients.md. Client.java describes the keys, and NoProxyForm.java the forms.
 clients:
   # On a store's hosts, a blocked attempt does not show which of Ignition's clients made it.
   - <<: &ignition

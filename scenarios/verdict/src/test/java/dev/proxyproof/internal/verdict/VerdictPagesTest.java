@@ -12,13 +12,11 @@ import dev.proxyproof.internal.learn.HostSurvey;
 import dev.proxyproof.internal.learn.ListFormat;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.journal.Outcome;
-import dev.proxyproof.testing.Needs;
+import dev.proxyproof.testing.ManualPage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,12 +66,10 @@ class VerdictPagesTest {
   }
 
   private static String page(String name) throws IOException {
-    return Files.readString(Needs.root().resolve("docs/" + name + ".md"));
+    return ManualPage.named("reference/" + name).text();
   }
 
   private static String example(String name, String language) throws IOException {
-    Matcher block = Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(page(name));
-    assertThat(block.find()).isTrue();
-    return block.group(1);
+    return ManualPage.named("reference/" + name).block(language);
   }
 }

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The eight numbered rules of docs/verdict.md. */
+/** The eight numbered rules of docs/reference/verdict.md. */
 class VerdictRulesTest {
   private static final String HOST = "expect: [{host: a.test, route: proxy}]";
   private static final String PATH = "expect: [{host: a.test, path: /x, route: proxy}]";

@@ -3,7 +3,7 @@ package dev.proxyproof.internal.engine.transport;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import java.time.Duration;
 
-/** The engine's limits. docs/proxy.md states them. */
+/** The engine's limits. docs/reference/limits.md states them. */
 public final class Limits {
   public static final int REQUEST_LINE = 32 << 10;
   public static final int HEADER_SECTION = 64 << 10;

@@ -97,7 +97,7 @@ class OpenApiTest {
 
   @Test
   void theManualNamesEveryPath() throws IOException {
-    assertThat(docs("control-api.md"))
+    assertThat(docs("reference/control-api.md"))
         .contains(
             routes.stream()
                 .map(r -> r.path().replace("{bucket}", "BUCKET").replace("{key}", "KEY") + "`")
