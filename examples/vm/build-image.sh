@@ -10,7 +10,7 @@ cd "$work"
 mmdebstrap --quiet --variant=apt \
   --dpkgopt=force-unsafe-io --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
   --include=linux-image-cloud-amd64,grub-pc-bin,grub-efi-amd64-bin,zstd,systemd-sysv,udev \
-  --include=cloud-init,ifupdown,isc-dhcp-client,netbase,ca-certificates,curl \
+  --include=cloud-init,ifupdown,isc-dhcp-client,netbase,ca-certificates,curl,e2fsprogs \
   --customize-hook='chroot "$1" sh -ec "
     modules=\"part_msdos ext2 search linux normal\"
     grub-mkimage -O i386-pc -o /tmp/core.img -p \"(hd0,msdos2)/boot/grub\" biosdisk \$modules
@@ -22,6 +22,8 @@ mmdebstrap --quiet --variant=apt \
 rm root/etc/resolv.conf root/etc/hostname
 echo '127.0.0.1 localhost' > root/etc/hosts
 echo 'LABEL=root / ext4 defaults 0 0' > root/etc/fstab
+# As in Debian's cloud images. Without it, cloud-init's locale module fails.
+echo 'LANG=C.UTF-8' > root/etc/default/locale
 mkdir -p root/boot/grub
 cat > root/boot/grub/grub.cfg <<'CFG'
 linux /vmlinuz root=LABEL=root ro console=ttyS0 no_timer_check

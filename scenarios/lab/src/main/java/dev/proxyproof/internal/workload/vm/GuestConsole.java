@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 
 /** Reads a guest's serial console as lines: for its report, for a file, and for its last words. */
 final class GuestConsole {
-  static final String SOCKET = "console";
 
   private static final int TAIL = 20;
   private static final int MAX_SHOWN = 4096;

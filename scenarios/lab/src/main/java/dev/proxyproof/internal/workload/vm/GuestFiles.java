@@ -10,34 +10,54 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Brings the lab's CAs, and any variables, into a guest whose image stays as it is. */
 final class GuestFiles {
   /** Go reads every file in here, and no distribution makes the folder a link. */
   private static final String FOR_GO = "etc/pki/tls/certs/proxyproof.pem";
 
+  /**
+   * Go reads the first. From the others a guest makes its bundle anew, as when user data adds a CA.
+   */
+  private static final List<String> CA_FOLDERS =
+      List.of(
+          "/etc/pki/tls/certs",
+          "/usr/local/share/ca-certificates",
+          "/etc/pki/ca-trust/source/anchors");
+
+  /** systemd 252 reads one page of the SMBIOS table, with its header. */
+  static final int MAX_CREDENTIAL = 4080;
+
   private static final int FOLDER_MODE = 040755;
   private static final int FILE_MODE = 0100644;
 
   private GuestFiles() {}
 
-  /** A systemd credential of tmpfiles.d lines, which systemd 252 and later take from SMBIOS. */
+  /**
+   * A systemd credential of tmpfiles.d lines, which systemd 252 and later take from SMBIOS. Each CA
+   * is written out once, to keep within {@link #MAX_CREDENTIAL}.
+   */
   static byte[] credential(List<String> cas, Map<String, String> variables) {
-    StringBuilder lines = new StringBuilder();
-    if (!cas.isEmpty()) {
-      byte[] all = ("\n" + String.join("", cas)).getBytes(UTF_8);
-      WorkloadTrust.SYSTEM_BUNDLES.forEach(bundle -> lines.append(line("w+", bundle, all)));
-      lines.append(line("f+", "/" + FOR_GO, all));
-    }
-    // From these a guest makes its bundle anew, as it does when its user data adds a CA.
+    StringBuilder lines = new StringBuilder("io.systemd.credential:tmpfiles.extra=");
     for (int i = 0; i < cas.size(); i++) {
-      for (String anchors :
-          List.of("/usr/local/share/ca-certificates", "/etc/pki/ca-trust/source/anchors")) {
-        lines.append(line("f+", anchors + "/proxyproof-" + i + ".crt", cas.get(i).getBytes(UTF_8)));
+      List<String> targets = new ArrayList<>(WorkloadTrust.SYSTEM_BUNDLES);
+      for (String folder : CA_FOLDERS) {
+        String file = folder + "/proxyproof-" + i + ".crt";
+        lines.append("f- " + file + "\n");
+        targets.add(file);
       }
+      // This appends to each of them that exists, once the files above are made.
+      String paths =
+          targets.stream()
+              .map(path -> path.substring(1))
+              .collect(Collectors.joining(",", "/{", "}"));
+      lines.append(
+          "w+- " + paths + " - - - - " + ("\n" + cas.get(i)).replaceAll("\\R", "\\\\n") + "\n");
     }
     if (!variables.isEmpty()) {
       StringBuilder config = new StringBuilder("[Manager]\n");
@@ -52,9 +72,8 @@ final class GuestFiles {
               config.toString().getBytes(UTF_8)));
       lines.append(line("w", "/run/initctl", reloadRequest()));
     }
-    return ("io.systemd.credential.binary:tmpfiles.extra="
-            + base64(lines.toString().getBytes(UTF_8)))
-        .getBytes(US_ASCII);
+    // QEMU 7.2 may read past the file's end, and what it finds there is then a comment.
+    return lines.append("#").toString().getBytes(US_ASCII);
   }
 
   /** The ~ says that the content is Base64, and the - that a read-only place is no error. */

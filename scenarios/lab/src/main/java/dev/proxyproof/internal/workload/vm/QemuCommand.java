@@ -102,9 +102,18 @@ final class QemuCommand {
     add("-accel", "tcg", "-cpu", "max", "-device", "virtio-rng-pci");
     cloud.smbios().forEach(table -> add("-smbios", table));
     byte[] credential = GuestFiles.credential(cas, vm.kernel() == null ? variables : Map.of());
+    if (credential.length > GuestFiles.MAX_CREDENTIAL) {
+      throw files.bad(
+          "",
+          "the guest's CAs and variables take "
+              + credential.length
+              + " bytes, and systemd reads "
+              + GuestFiles.MAX_CREDENTIAL
+              + "; shorten run.env or run.noProxy, or give them in the user data");
+    }
     add("-smbios", "type=11,path=" + escaped(folder.write("credential", credential)));
-    socket(GuestConsole.SOCKET);
-    add("-serial", "chardev:" + GuestConsole.SOCKET);
+    add("-chardev", "file,id=console,path=" + escaped(folder.get().resolve(ConsolePipe.NAME)));
+    add("-serial", "chardev:console");
     network(cloud);
     if (vm.firmware() == VmSettings.Firmware.UEFI) {
       add("-drive", "if=pflash,format=raw,readonly=on,file=" + ovmf().formatted("CODE"));

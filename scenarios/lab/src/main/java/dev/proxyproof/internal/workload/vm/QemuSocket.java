@@ -45,10 +45,6 @@ final class QemuSocket implements AutoCloseable {
     }
   }
 
-  boolean hasFailed() {
-    return served.isCompletedExceptionally();
-  }
-
   /** Once QEMU has gone: waits for the handler, and throws unless that got to its end. */
   @Override
   public void close() throws IOException {

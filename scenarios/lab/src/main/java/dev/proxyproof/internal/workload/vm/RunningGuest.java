@@ -24,7 +24,7 @@ final class RunningGuest implements Workload.Running {
 
   private final VmWorkload workload;
   private final Workload.Running qemu;
-  private final QemuSocket console;
+  private final ConsolePipe console;
   private final Path qemuLog;
   private final Closer closer;
   private final long began = System.nanoTime();
@@ -33,9 +33,16 @@ final class RunningGuest implements Workload.Running {
   private @Nullable Integer status;
   private boolean concluded;
 
-  /** The closer has QEMU last, so that its sockets are read to their end once it has gone. */
+  /**
+   * The closer has QEMU last, so that its console and sockets are read to their end once it has
+   * gone.
+   */
   RunningGuest(
-      VmWorkload workload, Workload.Running qemu, QemuSocket console, Path qemuLog, Closer closer) {
+      VmWorkload workload,
+      Workload.Running qemu,
+      ConsolePipe console,
+      Path qemuLog,
+      Closer closer) {
     this.workload = workload;
     this.qemu = qemu;
     this.console = console;

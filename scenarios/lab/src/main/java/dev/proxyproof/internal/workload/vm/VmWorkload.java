@@ -17,7 +17,6 @@ import dev.proxyproof.internal.scenario.VmSettings;
 import dev.proxyproof.internal.workload.command.CommandWorkload;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -134,11 +133,7 @@ public final class VmWorkload implements Workload, AutoCloseable {
     Writer saved =
         closer.add(
             consoleFile == null ? Writer.nullWriter() : Files.newBufferedWriter(consoleFile));
-    QemuSocket serial =
-        closer.add(
-            new QemuSocket(
-                folder.get().resolve(GuestConsole.SOCKET),
-                qemu -> console.read(Channels.newInputStream(qemu), saved)));
+    ConsolePipe serial = closer.add(new ConsolePipe(folder.get(), console, saved));
     closer
         .add(new GuestLink(lab))
         .listen(

@@ -12,8 +12,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,5 +93,18 @@ class VmInputTest {
     assertThat(QemuCommand.virtualizes("processor\t: 0\nflags\t\t: fpu vmx sse\n")).isTrue();
     assertThat(QemuCommand.virtualizes("flags\t\t: fpu svm\n")).isTrue();
     assertThat(QemuCommand.virtualizes("flags\t\t: fpu svm_lock hypervisor\n")).isFalse();
+  }
+
+  @Test
+  void bothCasAndTheProxyVariablesFitThePageThatSystemdReads() {
+    String pem = ("A".repeat(64) + "\n").repeat(10);
+    Map<String, String> variables = new HashMap<>();
+    for (String name : List.of("http_proxy", "https_proxy", "no_proxy")) {
+      variables.put(name, "x".repeat(70));
+      variables.put(name.toUpperCase(Locale.ROOT), "x".repeat(70));
+    }
+
+    assertThat(GuestFiles.credential(List.of(pem, pem), variables))
+        .hasSizeLessThan(GuestFiles.MAX_CREDENTIAL);
   }
 }
