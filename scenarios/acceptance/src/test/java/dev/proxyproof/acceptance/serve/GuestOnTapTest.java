@@ -80,7 +80,8 @@ class GuestOnTapTest {
     Process qemu =
         gateway
             .command("qemu-system-x86_64", "-nodefaults", "-display", "none", "-no-reboot")
-            .and("-machine", "q35,accel=kvm:tcg", "-cpu", "max", "-m", 512, "-serial", "stdio")
+            // Some nested KVMs open, and then hang in the firmware.
+            .and("-machine", "q35,accel=tcg", "-cpu", "max", "-m", 512, "-serial", "stdio")
             .and("-device", "VGA", "-device", "virtio-rng-pci")
             .and("-smbios", "type=1,uuid=" + UUID + ",serial=" + UUID)
             .and("-drive", "if=virtio,snapshot=on,format=qcow2,file=" + image)
