@@ -2,6 +2,7 @@ package dev.proxyproof.acceptance.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.proxyproof.testing.Command;
 import dev.proxyproof.testing.Needs;
@@ -151,6 +152,24 @@ class KubeletTest {
     assertThat(log("aware", "proxyproof-verdict"))
         .contains("PASSED")
         .containsPattern("direct +tcp shop.default.svc.cluster.local:80");
+  }
+
+  @Test
+  void theWorkloadDoesNotStartWhereTheLabCannotCapture() throws Exception {
+    String statuses =
+        sh(
+            """
+            kubectl run blind --image %s --restart Never --dry-run=client -o yaml --command -- true |
+              proxyproof inject scenario.yaml - | sed s/NET_ADMIN/CHOWN/ | kubectl create -f - >&2
+            kubectl wait pod/blind --for 'jsonpath={.status.initContainerStatuses[0].lastState.terminated}' --timeout 5m >&2
+            kubectl get pod/blind -o 'jsonpath={.status.initContainerStatuses}'
+            kubectl delete pod/blind --wait=false >&2
+            """
+                .formatted(KubernetesNode.CLIENTS_IMAGE));
+
+    JsonNode containers = new ObjectMapper().readTree(statuses);
+    assertThat(containers.at("/0/lastState/terminated/message").asText()).contains("NET_ADMIN");
+    assertThat(containers.at("/1/state/waiting/reason").asText()).isEqualTo("PodInitializing");
   }
 
   @Test
