@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("docker")
+@Tag("slow")
 @Timeout(300)
 class ImageMatrixTest {
   @Test

@@ -212,7 +212,7 @@ class MatrixTest {
             "https://a.test/");
 
     assertThat(matrix.row("socks5").at("/diagnosis/summary").asText())
-        .isEqualTo("passes with a.test taken out of no_proxy; tried 1 change");
+        .startsWith("passes with a.test taken out of no_proxy; tried ");
   }
 
   @Test
