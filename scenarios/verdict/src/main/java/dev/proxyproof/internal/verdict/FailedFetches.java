@@ -134,6 +134,11 @@ final class FailedFetches {
   }
 
   void failed(Fetch fetch) {
+    // Google's Go library races this request against a look-up, and never reads the body.
+    if (isDroppedLook(fetch)
+        && String.valueOf(fetch.attempt().userAgent()).startsWith("gcloud-golang/")) {
+      return;
+    }
     if (isProbe(fetch)) {
       if (fetch.attempt().kind() == Attempt.Kind.REQUEST) {
         // Learning that an optional file is missing is all that a retry of it can do.
@@ -171,12 +176,7 @@ final class FailedFetches {
       return it.isAnswered();
     }
     if (Hosts.isMetadata(String.valueOf(it.host()))) {
-      // Google's Go library races this request against a look-up, and drops it if it loses.
-      boolean dropped =
-          path.equals("/")
-              && it.detail(Detail.FAULT) == null
-              && (fetch.cut() == Entry.Ending.ABORTED || it.outcome() == Outcome.ABORTED);
-      return dropped || (it.status() == 404 && it.isAnswered());
+      return isDroppedLook(fetch) || (it.status() == 404 && it.isAnswered());
     }
     return it.status() == 404
         && it.isAnswered()
@@ -186,6 +186,15 @@ final class FailedFetches {
                     each ->
                         each.getKey().matcher(String.valueOf(it.userAgent())).find()
                             && each.getValue().matcher(path).find()));
+  }
+
+  /** A look at the metadata service's root, which the client left by itself. */
+  private static boolean isDroppedLook(Fetch fetch) {
+    Attempt it = fetch.attempt();
+    return Hosts.isMetadata(String.valueOf(it.host()))
+        && "/".equals(it.path())
+        && it.detail(Detail.FAULT) == null
+        && (fetch.cut() == Entry.Ending.ABORTED || it.outcome() == Outcome.ABORTED);
   }
 
   private static Destination destination(Attempt redirect) {

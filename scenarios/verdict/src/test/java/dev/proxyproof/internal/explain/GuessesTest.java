@@ -304,6 +304,15 @@ class GuessesTest {
   }
 
   @Test
+  void googlesLibraryMayDropItsLookEvenWhereNothingFollows() {
+    Script run =
+        given().open(get(DIRECT, "http://169.254.169.254/", 200).userAgent("gcloud-golang/0.1"));
+    run.close(run.journal.lastSeq(), Entry.Ending.ABORTED);
+    assertThat(Script.names(run.verdict("").findings()))
+        .doesNotContain("fetch-failed 169.254.169.254");
+  }
+
+  @Test
   void theProxyIsNotToldToAllowItself() {
     AttemptDraft denied =
         connect("proxy.lab.test:3128", Outcome.DENIED, 403).detail(Detail.RULE, "proxy.allow");
