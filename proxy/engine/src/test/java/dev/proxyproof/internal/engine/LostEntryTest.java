@@ -33,9 +33,9 @@ class LostEntryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"http://sim.test/", "http://169.254.169.254/"})
+  @ValueSource(strings = {"http://sim.test/", "http://169.254.169.254/", "http://sim.test/slow"})
   void aBufferedEntryIsStoredBeforeItsAnswer(String url) throws Exception {
-    try (Bench bench = new Bench("");
+    try (Bench bench = new Bench("faults: [{path: /slow, throttle: 100000}]");
         Wire wire = bench.proxy()) {
       bench.journal.subscribe(
           new Journal.BufferingSink() {

@@ -115,15 +115,19 @@ class VmTest {
         ping -c1 -W1 10.20.0.1
         ip address add 2001:db8::5/64 dev eth0; ping6 -c1 -W1 2001:db8::9
         { printf 'POST / HTTP/1.0\\r\\nContent-Length: 4000000\\r\\n\\r\\n'; head -c 4000000 /dev/zero; } | nc 10.20.0.50 80
+        for host in time.corp.test pool.example.com; do
+          timeout 5 bash -c "exec 3<>/dev/udp/$host/123; printf '#%047d' 0 >&3; head -c48 <&3 | wc -c | sed 's/$/ bytes of time/'"
+        done
         echo; echo all over
         poweroff -f
-        """);
+        """,
+        Path.of("/bin/bash"));
 
     Run run =
         run(
             """
             cloud: {provider: gcp, instance: {privateIp: 10.20.0.200, mac: "42:01:0a:14:00:c8"}}
-            network: {reachable: [10.20.0.50]}
+            network: {reachable: [10.20.0.50], time: time.corp.test}
             proxy: {auth: {user: ci, password: hunter2}}
             web:
               web.example.com: {/: {text: by the proxy}}
@@ -140,6 +144,7 @@ class VmTest {
             "Google Compute Engine",
             "by the proxy",
             "taken",
+            "48 bytes of time",
             "ya29.c.***");
     assertThat(run.errors()).as(run.err()).isNotEmpty().doesNotContain("workload-failed");
     assertThat(Machine.attempts(run))
@@ -149,6 +154,8 @@ class VmTest {
             "direct tcp 10.20.0.9:8080 blocked",
             "direct tcp 10.20.0.77:8080 blocked",
             "direct udp 10.20.0.2:53 blocked",
+            "direct udp time.corp.test:123 served",
+            "direct udp pool.example.com:123 blocked",
             "direct icmp 10.20.0.1:0 blocked");
     assertThat(run.attempts())
         .allMatch(each -> !each.has("process"))

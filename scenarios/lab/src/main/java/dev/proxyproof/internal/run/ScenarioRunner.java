@@ -133,12 +133,11 @@ public final class ScenarioRunner implements AutoCloseable {
     try (LabCore lab = new LabCore(definition, journal);
         VmWorkload vm = new VmWorkload(lab, console, log);
         Placement placement = vm.attach()) {
-      if (recorder != null) {
-        recorder.tap(lab);
-      }
+      RecordingGaps gaps = recorder == null ? null : recorder.tap(lab);
       Workload.Result result =
           Session.begin(lab, placement, journal, vm.settings()).run(vm, watcher);
       if (recorder != null) {
+        Objects.requireNonNull(gaps).report();
         recorder.ended(definition.scenario().run(), result);
       }
       Finished finished = watcher.finished(result, lab.caBundle());

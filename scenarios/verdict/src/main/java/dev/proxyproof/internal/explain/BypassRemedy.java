@@ -60,14 +60,17 @@ final class BypassRemedy {
             this::missingSettings,
             this::exempted,
             () -> oddValue(secure),
-            () -> GuestRemedy.direct(evidence, attempt.userAgent()),
             this::secondClient)
         .map(Supplier::get)
         .filter(Objects::nonNull)
         .findFirst()
         .orElseGet(
             () ->
-                new UnexplainedBypass(scenario, evidence, attempt, guess, given).remedy(secure)
+                Objects.requireNonNullElseGet(
+                        GuestRemedy.direct(evidence, target.host(), attempt.userAgent()),
+                        () ->
+                            new UnexplainedBypass(scenario, evidence, attempt, guess, given)
+                                .remedy(secure))
                     + (Permits.isReachable(scenario, target) ? orPermit() : ""));
   }
 

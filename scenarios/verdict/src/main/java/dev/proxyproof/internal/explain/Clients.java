@@ -127,6 +127,17 @@ public record Clients(
     return seen.size() == 1 ? seen.get(0).map(only -> new Guess(only, false)).orElse(null) : null;
   }
 
+  /** Why Ignition goes direct to this host, which may be a store that it has another client for. */
+  static String whyIgnitionDials(String host) {
+    return Objects.requireNonNull(
+            first(
+                all(),
+                each ->
+                    matches(each.command(), "ignition")
+                        && (each.hosts() == null || found(each.hosts(), host))))
+        .direct();
+  }
+
   /** Why the common libraries of an interpreter go direct; null for any other program. */
   static @Nullable String librariesOf(String program) {
     return Holder.KNOWN.runtimes().entrySet().stream()

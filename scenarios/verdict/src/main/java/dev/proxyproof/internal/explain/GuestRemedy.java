@@ -23,15 +23,20 @@ final class GuestRemedy {
   /**
    * For a direct attempt or a look-up, which has no user agent. Null unless the workload is a VM.
    */
-  static @Nullable String direct(Evidence evidence, @Nullable String userAgent) {
+  static @Nullable String direct(Evidence evidence, String host, @Nullable String userAgent) {
     if (!evidence.isGuest()) {
       return null;
     }
+    String ignition =
+        userAgent == null && ran(evidence, "Ignition/")
+            ? "If it was Ignition: " + Clients.whyIgnitionDials(host)
+            : null;
     if (evidence.settings().keySet().stream()
         .anyMatch(key -> key.matches("(?i)env\\.https?_proxy"))) {
       return "the guest's units were offered proxy variables, and this client did not use them;"
           + " see whether it reads them, and whether its unit, sudo or the user data drops them."
-          + " A disk takes them only under systemd 252 to 257";
+          + " A disk takes them only under systemd 252 to 257"
+          + (ignition == null ? "" : ". " + ignition);
     }
     if (userAgent != null) {
       return userAgent.startsWith("Cloud-Init/")
@@ -41,9 +46,8 @@ final class GuestRemedy {
               : "a machine has no proxy variables until it is given them; " + SCRIPT;
     }
     List<String> causes = new ArrayList<>();
-    if (ran(evidence, "Ignition/")) {
-      causes.add(
-          "If it was Ignition, set ignition.proxy.httpProxy and httpsProxy in the config that names this URL");
+    if (ignition != null) {
+      causes.add(ignition);
     }
     if (ran(evidence, "Cloud-Init/")) {
       causes.add("If it was an #include: " + CLOUD_INIT);

@@ -63,7 +63,7 @@ final class LookupRemedy {
       return (bySettings != null && guess.client().optIn() ? bySettings + ". " : "")
           + guess.client().direct();
     }
-    String ofGuest = GuestRemedy.direct(evidence, null);
+    String ofGuest = GuestRemedy.direct(evidence, lookup.host(), null);
     if (ofGuest != null && bySettings == null) {
       return "only the proxy resolves outside names here, and " + ofGuest;
     }

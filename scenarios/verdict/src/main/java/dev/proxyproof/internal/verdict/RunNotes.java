@@ -27,12 +27,38 @@ final class RunNotes implements Consumer<Entry> {
   private static final Pattern JVM_COMMAND =
       Pattern.compile("java|gradlew?|mvnw?|ant|sbt|kotlin|groovy|scala|jbang");
 
-  private record Help(boolean properties, @Nullable String userAgent) {}
+  /** The stores for which Ignition has a client that reads the proxy variables. */
+  private static final Pattern IGNITION_STORE =
+      Pattern.compile("storage\\.googleapis\\.com|.+\\.blob\\.core\\.windows\\.net");
+
+  private enum Kind {
+    PROPERTIES(
+        "by a JVM that the lab gave proxy properties; most sites set only variables",
+        "run it with run.proxyEnv: variables; if it then goes direct, make it read https_proxy, or tell its users to set -Dhttps.proxyHost"),
+    CA(
+        "under interception by a client that the lab gave CA settings; most sites change only the system's bundle",
+        "run it with run.trust: system; if it then refuses the certificate, make it read the system's bundle, or tell its users how to add their CA"),
+    VARIABLES(
+        "in a run of Ignition that the lab gave proxy variables; a booting machine has none",
+        "run it with run.proxyEnv: false; if it then goes direct, give Ignition the object's https URL");
+
+    private final String how;
+    private final String remedy;
+
+    Kind(String how, String remedy) {
+      this.how = how;
+      this.remedy = remedy;
+    }
+  }
+
+  private record Help(Kind kind, @Nullable String userAgent) {}
 
   private final Map<Help, FetchGroup> helped = new LinkedHashMap<>();
   private final List<Finding> endings = new ArrayList<>();
   private boolean gaveProperties;
   private boolean gaveCaVariables;
+  private boolean gaveVariables;
+  private boolean ranIgnition;
   private boolean runsJvm;
   private boolean embedded;
   private String lastAgent = "";
@@ -45,12 +71,15 @@ final class RunNotes implements Consumer<Entry> {
       Map<String, String> settings = placement.appliesSettings() ? start.settings() : Map.of();
       gaveProperties = "true".equals(settings.get("proxyEnv"));
       gaveCaVariables = "all".equals(settings.get("trust"));
+      gaveVariables =
+          settings.containsKey("env.https_proxy") || settings.containsKey("env.HTTPS_PROXY");
       runsJvm = JVM_COMMAND.matcher(settings.getOrDefault("command", "")).matches();
       embedded = placement.equals(PlacementKind.IN_JVM) || placement.equals(PlacementKind.EMBEDDED);
-    } else if (entry instanceof Attempt attempt
-        && attempt.route() == Route.PROXY
-        && attempt.isAnswered()) {
-      noteHelp(attempt);
+    } else if (entry instanceof Attempt attempt) {
+      ranIgnition |= gaveVariables && isIgnition(attempt);
+      if (attempt.route() == Route.PROXY && attempt.isAnswered()) {
+        noteHelp(attempt);
+      }
     } else if (entry instanceof Entry.End end && end.stop() == Entry.Stop.EXPECTATIONS) {
       endedEarly(
           end,
@@ -76,14 +105,24 @@ final class RunNotes implements Consumer<Entry> {
     if (gaveProperties
         && (JVM_CLIENT.matcher(agent).find()
             || (runsJvm && attempt.kind() == Attempt.Kind.REQUEST && !readsSystemRoots(agent)))) {
-      keep(true, attempt);
+      keep(Kind.PROPERTIES, attempt);
     }
     if (gaveCaVariables
         && attempt.kind() == Attempt.Kind.REQUEST
         && "corporate".equals(attempt.detail(Detail.CA))
         && !readsSystemRoots(agent)) {
-      keep(false, attempt);
+      keep(Kind.CA, attempt);
     }
+    if (ranIgnition
+        && attempt.kind() == Attempt.Kind.REQUEST
+        && !isIgnition(attempt)
+        && IGNITION_STORE.matcher(String.valueOf(attempt.host())).matches()) {
+      keep(Kind.VARIABLES, attempt);
+    }
+  }
+
+  private static boolean isIgnition(Attempt attempt) {
+    return String.valueOf(attempt.userAgent()).startsWith("Ignition/");
   }
 
   /** Remembers the last answer, as most requests come from the client that made the one before. */
@@ -95,8 +134,8 @@ final class RunNotes implements Consumer<Entry> {
     return lastReadsSystemRoots;
   }
 
-  private void keep(boolean properties, Attempt attempt) {
-    Help help = new Help(properties, attempt.userAgent());
+  private void keep(Kind kind, Attempt attempt) {
+    Help help = new Help(kind, attempt.userAgent());
     if (helped.size() < MAX_NOTES || helped.containsKey(help)) {
       helped.computeIfAbsent(help, key -> new FetchGroup(Fetch.of(attempt))).add(Fetch.of(attempt));
     }
@@ -126,13 +165,8 @@ final class RunNotes implements Consumer<Entry> {
                 Finding.note(
                     FindingCode.ASSISTED,
                     group,
-                    group.last().target()
-                        + (help.properties()
-                            ? " was fetched by a JVM that the lab gave proxy properties; most sites set only variables"
-                            : " was fetched under interception by a client that the lab gave CA settings; most sites change only the system's bundle"),
-                    help.properties()
-                        ? "run it with run.proxyEnv: variables; if it then goes direct, make it read https_proxy, or tell its users to set -Dhttps.proxyHost"
-                        : "run it with run.trust: system; if it then refuses the certificate, make it read the system's bundle, or tell its users how to add their CA")));
+                    group.last().target() + " was fetched " + help.kind().how,
+                    help.kind().remedy)));
     return notes;
   }
 }

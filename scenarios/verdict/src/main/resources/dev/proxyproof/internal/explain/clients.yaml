@@ -23,22 +23,23 @@ clients:
     name: Ignition's S3 client
     hosts: ^s3\.([a-z\d-]+\.)?amazonaws\.com(\.cn)?$|(^|\.)s3(-accesspoint)?\.dualstack\.
     direct: >-
-      before version 2.23, Ignition fetches an s3:// URL with a client that ignores ignition.proxy;
-      use a later version, or give the object's https URL, presigned if it is private. Either takes
-      the proxy from the config that names it
+      if it is an s3:// URL, Ignition before version 2.23 fetches it with a client that ignores
+      ignition.proxy; use a later version, or give the object's https URL, presigned if it is private. Either needs
+      ignition.proxy in the config that names it, and the host out of its noProxy
   - <<: *ignition
     name: Ignition on Cloud Storage
     hosts: ^storage\.googleapis\.com$
     direct: >-
-      Ignition fetches a gs:// URL with a client that ignores ignition.proxy; give the object's
-      https URL, signed if it is private. That takes the proxy from the config that names it
+      if it is a gs:// URL, Ignition fetches it with a client that ignores ignition.proxy; give the
+      object's https URL, signed if it is private. An https URL needs ignition.proxy in the config
+      that names it, and the host out of its noProxy
   - <<: *ignition
     name: Ignition on Azure Blob
     hosts: \.blob\.core\.windows\.net$
     direct: >-
       from version 2.21, Ignition on Azure first tries /container/file with a client that ignores
       ignition.proxy; store the blob as /container/folder/file, with a SAS if it is private. That
-      takes the proxy from the config that names it
+      needs ignition.proxy in the config that names it, and the host out of its noProxy
   - *ignition
 
   - name: curl

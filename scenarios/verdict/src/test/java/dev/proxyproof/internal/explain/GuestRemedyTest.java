@@ -3,10 +3,12 @@ package dev.proxyproof.internal.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.proxyproof.internal.journal.Detail;
+import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.verdict.Script;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +56,50 @@ class GuestRemedyTest {
     assertThat(remedy(script))
         .contains("cannot see which", "If it was Ignition")
         .doesNotContain("#include");
+  }
+
+  @Test
+  void ignitionsOwnStorageClientIsNamedWhateverTheGuestWasGiven() {
+    for (Script guest : List.of(guest(), guest("env.https_proxy", "http://proxy.lab.test:3128"))) {
+      guest
+          .add(
+              Script.get(Route.DIRECT, "http://169.254.169.254/", 200).userAgent("Ignition/2.14.0"))
+          .add(Script.blocked("infra.s3.dualstack.eu-west-1.amazonaws.com"));
+
+      assertThat(remedy(guest)).contains("s3:// URL", "presigned");
+    }
+  }
+
+  @Test
+  void aReachableHostMayOnlyLackItsRule() {
+    Script script = guest().add(Script.get(Route.DIRECT, "http://vpce.corp.test/", 200));
+
+    assertThat(
+            script.end().verdict("network: {reachable: vpce.corp.test}").findings().get(0).remedy())
+        .contains("If it is meant to go direct");
+  }
+
+  @Test
+  void ignitionsStorageClientIsAssistedByTheVariables() {
+    Script script =
+        guest("env.https_proxy", "http://proxy.lab.test:3128")
+            .add(
+                Script.get(Route.DIRECT, "http://169.254.169.254/", 200)
+                    .userAgent("Ignition/2.14.0"))
+            .add(
+                Script.get(Route.PROXY, "https://storage.googleapis.com/b/plain", 200)
+                    .userAgent("Ignition/2.14.0"))
+            .add(
+                Script.get(Route.PROXY, "https://storage.googleapis.com/b/o", 200)
+                    .userAgent("gcloud-golang-storage/1"));
+
+    assertThat(script.end().verdict("{}").findings())
+        .singleElement()
+        .satisfies(
+            note -> {
+              assertThat(note.code()).isEqualTo(FindingCode.ASSISTED);
+              assertThat(note.count()).isOne();
+            });
   }
 
   @Test

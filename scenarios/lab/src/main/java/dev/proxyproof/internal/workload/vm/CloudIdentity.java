@@ -2,6 +2,7 @@ package dev.proxyproof.internal.workload.vm;
 
 import dev.proxyproof.internal.base.EnumNames;
 import dev.proxyproof.internal.journal.Attempt;
+import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.simulator.cloud.common.AzureSettings;
 import dev.proxyproof.internal.simulator.cloud.common.CloudSettings;
@@ -76,7 +77,11 @@ record CloudIdentity(Instance instance) {
         switch (provider()) {
           case AWS, OPENSTACK, NONE -> ".*/user[-_]data/?";
           case AZURE -> "(?i)/metadata/instance(/compute(/userData)?)?/?";
-          case GCP -> "/computeMetadata/v1(/instance(/attributes(/user-data)?)?)?/?";
+          // A folder's answer is a list of names, unless it is recursive and so JSON.
+          case GCP ->
+              String.valueOf(attempt.detail(Detail.CONTENT_TYPE)).contains("json")
+                  ? "/computeMetadata/v1(/instance(/attributes(/user-data)?)?)?/?"
+                  : "/computeMetadata/v1/instance/attributes/user-data/?";
         };
     return attempt.route() == Route.DIRECT
         && attempt.status() == 200

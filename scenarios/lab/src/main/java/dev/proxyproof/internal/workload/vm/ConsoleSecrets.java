@@ -38,6 +38,7 @@ final class ConsoleSecrets {
           .map(Pattern::compile)
           .toList();
 
+  private final List<Pattern> variables;
   private final List<String> known;
 
   ConsoleSecrets(Scenario scenario) {
@@ -57,6 +58,11 @@ final class ConsoleSecrets {
     if (scenario.kubernetes() != null) {
       secrets.addAll(scenario.kubernetes().tokens().keySet());
     }
+    // The kernel prints its command line, which has the guest's variables.
+    variables =
+        scenario.run().env().keySet().stream()
+            .map(name -> Pattern.compile("(\\b" + Pattern.quote(name) + "=\"?)[^\"]+"))
+            .toList();
     scenario.iam().keys().forEach(key -> secrets.add(key.secretAccessKey()));
     scenario.cloud().azure().storageAccounts().values().stream()
         .map(StorageAccount::key)
@@ -80,6 +86,9 @@ final class ConsoleSecrets {
     // The forms come first, as a short password may stand within one and break it.
     for (Pattern form : FORMS) {
       hidden = form.matcher(hidden).replaceAll("$1***");
+    }
+    for (Pattern variable : variables) {
+      hidden = variable.matcher(hidden).replaceAll("$1***");
     }
     for (String secret : known) {
       hidden = hidden.replace(secret, "***");

@@ -10,8 +10,8 @@ import java.util.Set;
 
 /**
  * Decides on each frame that a guest sends. QEMU's NAT would drop or answer much in silence: the
- * guest's own subnet, its router, and all but three protocols. So it gets only TCP and the cloud's
- * DNS, which it carries faithfully, and the rest is recorded here.
+ * guest's own subnet, its router, and all but three protocols. So it gets only TCP, NTP and the
+ * cloud's DNS, which it carries faithfully, and the rest is recorded here.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Each buffer is one whole array.
 final class GuestRouter {
@@ -19,6 +19,7 @@ final class GuestRouter {
   private static final int IP = Frames.HEADER;
   private static final int ICMPV6 = 58;
   private static final int IGMP = 2;
+  private static final int NTP = 123;
   private static final int NEIGHBOUR_SOLICITATION = 135;
   private static final int BROADCAST = -1;
   private static final int NAT = Frames.address(GuestLink.NAT_NETWORK.split("/")[0]);
@@ -114,7 +115,9 @@ final class GuestRouter {
       dhcp(frame, payload + 8);
     } else if (broadcast || target >>> 8 == 0xe00000 || protocol == IGMP) {
       // It stays on the link.
-    } else if ((protocol == Frames.TCP && !multicast && target >>> 7 != NAT >>> 7)
+    } else if (((protocol == Frames.TCP || (protocol == Frames.UDP && port == NTP))
+            && !multicast
+            && target >>> 7 != NAT >>> 7)
         || (protocol == Frames.UDP && target == dns && port == 53)) {
       forward(frame);
     } else if (!laterFragment

@@ -24,7 +24,7 @@ class GuestConsoleTest {
     BootReport report = new BootReport(done, failed);
     Scenario scenario =
         Binder.bind(
-            "{proxy: {auth: {user: ci, password: 'p@ss:word'}}, iam: {keys: [{accessKeyId: A, secretAccessKey: shh-key}]}}",
+            "{proxy: {auth: {user: ci, password: 'p@ss:word'}}, iam: {keys: [{accessKeyId: A, secretAccessKey: shh-key}]}, run: {env: {API_TOKEN: a b}}}",
             Scenario.class);
     GuestConsole console = new GuestConsole(report, new ConsoleSecrets(scenario));
     console.read(new ByteArrayInputStream(text.getBytes(UTF_8)), saved);
@@ -131,6 +131,7 @@ class GuestConsoleTest {
           """
           https_proxy=http://ci:p%40ss%3Aword@proxy.lab.test:3128 | https_proxy=http://***@proxy.lab.test:3128
           login p@ss:word, p%40ss%3Aword or Y2k6cEBzczp3b3Jk      | login ***, *** or ***
+          API_TOKEN="a b" systemd.setenv="API_TOKEN=a b" ro       | API_TOKEN="***" systemd.setenv="API_TOKEN=***" ro
           key shh-key                                             | key ***
           /a?X-Amz-Signature=0a1b&X-Amz-Security-Token=x%2B&b=1   | /a?X-Amz-Signature=***&X-Amz-Security-Token=***&b=1
           /a?sv=1&sig=x%3D                                        | /a?sv=1&sig=***
