@@ -245,8 +245,8 @@ public final class Environment {
   }
 
   /** A JVM knows neither .svc nor 10.96.0.0/15, but *.svc, and 10.96.* with 10.97.*. */
-  private static Stream<String> asWildcards(String entry) {
-    if (!entry.matches("[\\d.]+/\\d+")) {
+  public static Stream<String> asWildcards(String entry) {
+    if (!entry.matches("(\\d{1,3}\\.){3}\\d{1,3}/([12]?\\d|3[0-2])")) {
       return Stream.of(entry.startsWith(".") ? "*" + entry : entry);
     }
     List<String> parts = List.of(entry.split("[./]"));

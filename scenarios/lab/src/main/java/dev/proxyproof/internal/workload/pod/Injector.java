@@ -5,8 +5,11 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.scenario.Definition;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +77,16 @@ public record Injector(
     if (gated) {
       pod.requireMovable();
     }
-    PodVariables variables = PodVariables.of(definition, pod.allContainers());
-    ScenarioSecret secret = new ScenarioSecret(object, variables.definition(), variables.secret());
+    Map<Node, PodVariables> variables = new HashMap<>();
+    Map<String, String> secrets = new LinkedHashMap<>();
+    for (Node container : pod.allContainers()) {
+      PodVariables own = PodVariables.of(definition, container);
+      variables.put(container, own);
+      secrets.putAll(own.secret());
+    }
+    ScenarioSecret secret =
+        new ScenarioSecret(
+            object, PodVariables.withOwnSettings(definition, pod.allContainers()), secrets);
     LabContainers lab = new LabContainers(image, definition.caseName(), tokenSecret);
 
     List<Object> first = new ArrayList<>(List.of(lab.sidecar()));
@@ -98,7 +109,7 @@ public record Injector(
     return List.of(secret.object(), object.with(path, spec));
   }
 
-  private Node joined(Node container, PodVariables variables, ScenarioSecret secret) {
+  private Node joined(Node container, Map<Node, PodVariables> variables, ScenarioSecret secret) {
     List<Map<String, @Nullable Object>> mounts =
         LabContainers.workloadMounts(definition.scenario());
     for (Node own : container.at("volumeMounts").items()) {
@@ -109,7 +120,9 @@ public record Injector(
     }
     Node joined =
         PodSpec.appended(container, "volumeMounts", mounts)
-            .with("env", variables.of(container, secret.name()));
+            .with(
+                "env",
+                Objects.requireNonNull(variables.get(container)).of(container, secret.name()));
     // A packet socket would write to the interface behind the capture rules' back.
     String dropped = "securityContext.capabilities.drop";
     return container.texts(dropped).stream().anyMatch(name -> name.matches("ALL|NET_RAW"))

@@ -23,7 +23,7 @@ record PodSpec(Node node) {
               + ".containers");
     }
     Node hostNetwork = pod.node.at("hostNetwork");
-    if (!hostNetwork.text().matches("(?i)|false|no?|off")) {
+    if (isOn(hostNetwork)) {
       throw new BadInput(
           hostNetwork.place(),
           "capture in the node's network would cut the node off; remove hostNetwork");
@@ -35,12 +35,30 @@ record PodSpec(Node node) {
     return pod;
   }
 
+  private static boolean isOn(Node flag) {
+    return !flag.text().matches("(?i)|false|no?|off");
+  }
+
+  private static void refusePacketSockets(Node container) {
+    String why = "this allows packet sockets, whose traffic the lab cannot see; remove ";
+    Node privileged = container.at("securityContext.privileged");
+    if (isOn(privileged)) {
+      throw new BadInput(privileged.place(), why + "privileged");
+    }
+    for (Node added : list(container, "securityContext.capabilities.add")) {
+      if (added.text().matches("(?i)(CAP_)?(ALL|NET_RAW)")) {
+        throw new BadInput(added.place(), why + added.text() + " from capabilities.add");
+      }
+    }
+  }
+
   private static void check(Node container) {
     if (container.text("name").isEmpty()) {
       throw new BadInput(container.place(), "a container is a map with a name; check this one");
     }
     refuseLabsName(container);
     refuseLabsGroup(container);
+    refusePacketSockets(container);
     list(container, "env");
     list(container, "volumeMounts");
     list(container, "securityContext.capabilities.drop");

@@ -116,6 +116,36 @@ class InjectorTest {
     assertThat(variables(scenario, "{name: NO_PROXY, value: localhost}"))
         .containsEntry("NO_PROXY", "localhost")
         .doesNotContainKey("no_proxy");
+    assertThat(
+            variables(scenario, "{name: NO_PROXY, value: 'localhost, .corp.test,10.1/8'}")
+                .get("JAVA_TOOL_OPTIONS"))
+        .contains("nonProxyHosts=localhost|*.corp.test|10.1/8 ");
+  }
+
+  @Test
+  void aContainersProxyVariablesAreItsAlone() throws IOException {
+    String spec = "{containers: [{name: a, env: [{name: NO_PROXY, value: a.test}]}, {name: b}]}";
+
+    assertThat(new PodSpec(pod("{}", spec, false)).containers())
+        .map(each -> VerbatimYaml.write(List.of(each)).contains("a.test"))
+        .containsExactly(true, false);
+  }
+
+  @Test
+  void theScenarioCanSettleWhatTheManifestLeavesInDoubt() throws IOException {
+    String scenario = "run: {noProxy: [.svc], env: {HTTP_PROXY: '${proxy.url}'}}";
+
+    assertThat(
+            variables(
+                scenario,
+                "{name: HTTP_PROXY, value: 'http://squid.infra.svc:3128'}], envFrom: [{}"))
+        .containsEntry("HTTP_PROXY", "http://proxy.lab.test:3128")
+        .containsEntry("NO_PROXY", ".svc");
+    assertThat(
+            variables(
+                "proxy: {address: 'p.test:8080'}",
+                "{name: HTTP_PROXY, value: 'http://u:p@p.test:8080/'}"))
+        .containsEntry("HTTP_PROXY", "http://u:p@p.test:8080/");
   }
 
   @ParameterizedTest
@@ -132,6 +162,10 @@ class InjectorTest {
           {containers: [{name: a, env: {A: b}}]}                          | env is a list
           {securityContext: {runAsGroup: 31280}, containers: [{name: a}]} | not captured
           {containers: [{name: a, env: [{name: NO_PROXY, valueFrom: {}}]}]} | run.env
+          {containers: [{name: a, envFrom: [{configMapRef: {name: c}}]}]} | cannot read envFrom
+          {containers: [{name: a, env: [{name: HTTP_PROXY, value: "http://squid.infra.svc:3128"}]}]} | not the lab's proxy
+          {containers: [{name: a, securityContext: {privileged: true}}]}  | remove privileged
+          {containers: [{name: a, securityContext: {capabilities: {add: [NET_RAW]}}}]} | remove NET_RAW
           """)
   void aPodThatCannotBeJudgedIsRefused(String spec, String message) {
     assertThatThrownBy(() -> pod("{}", spec, true))
@@ -149,6 +183,7 @@ class InjectorTest {
           cluster: {ranges: [169.254.169.254]}   | never passes through
           cluster: {ranges: [shop.default.svc]}  | write an address or a range
           web: {a.test: {/large: {file: large}}} | limit of 1 MiB
+          {cluster: {ranges: [10.96.0.0/12]}, proxy: {address: "squid.infra.svc:3128"}} | remove proxy.address
           """)
   void aScenarioThatCannotGoIntoAPodIsRefused(String scenario, String message) throws IOException {
     Files.write(dir.resolve("large"), new byte[1 << 20]);
