@@ -16,6 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -26,6 +28,7 @@ final class DnsRelay implements AutoCloseable {
   private static final int IDLE_MILLIS = 10_000;
   private static final int THREADS = 32;
   private static final int MAX_WAITING = 1024;
+  static final int MAX_STREAMS = 256;
 
   /** Gives the answer to a query. What throws gets none. */
   interface Answerer {
@@ -50,6 +53,17 @@ final class DnsRelay implements AutoCloseable {
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(MAX_WAITING),
           task -> new LabThread("dns", task));
+
+  /** A thread for each TCP client, so that idle ones hold up nobody. */
+  private final ExecutorService streamWorkers =
+      new ThreadPoolExecutor(
+          0,
+          MAX_STREAMS,
+          IDLE_MILLIS,
+          TimeUnit.MILLISECONDS,
+          new SynchronousQueue<>(),
+          task -> new LabThread("dns", task));
+
   private final Answerer answerer;
   private volatile boolean closed;
   private int port;
@@ -108,7 +122,11 @@ final class DnsRelay implements AutoCloseable {
             }
           }
         };
-    workers.execute(() -> quietly(serve));
+    try {
+      streamWorkers.execute(() -> quietly(serve));
+    } catch (RejectedExecutionException e) {
+      client.close();
+    }
   }
 
   private static byte[] byDatagram(InetSocketAddress server, byte[] query) throws IOException {
@@ -165,5 +183,6 @@ final class DnsRelay implements AutoCloseable {
     closed = true;
     sockets.closeQuietly();
     workers.shutdownNow();
+    streamWorkers.shutdownNow();
   }
 }
