@@ -238,6 +238,24 @@ class DhcpTest {
   }
 
   @Test
+  void aResetKeepsTheLeasesAndReplacesADnsmasqThatWasEnded() throws Exception {
+    try (Served lab = new Served(gateway, serve("--interface", "lan"))) {
+      plug(1).sh(lease(1, "-x hostname:hung"));
+      // The one server in the gateway's namespace, which the lab started.
+      gateway.sh(
+          "pid=$(ss -Huanp sport 67 | grep -oP 'pid=\\K\\d+'); kill $pid; tail --pid $pid -s 0.1 -f /dev/null");
+      assertThat(lab.verify().out()).contains("dnsmasq ended with status 0");
+
+      lab.call("reset", "-d", "{}");
+      plug(3).sh(lease(3, "") + PROXIED);
+
+      assertThat(lab.verify().out())
+          .contains("not fetched as expected by hung")
+          .doesNotContain("dnsmasq");
+    }
+  }
+
+  @Test
   void itAnswersOnNoInterfaceThatItWasNotGiven() throws Exception {
     Command.Result unnamed = serve().run();
     Command.Result other = serve("--interface", "office").run();

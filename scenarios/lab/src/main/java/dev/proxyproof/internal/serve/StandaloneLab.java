@@ -261,6 +261,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   public synchronized Settled settle() {
     requireRunning();
     listeners.dhcp().drain();
+    listeners.dhcp().revive();
     session.drain();
     requireRecording();
     return new Settled(journalId(), journal(), journal().lastSeq());
@@ -310,6 +311,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   public synchronized void update(Node keys) {
     requireRunning();
     listeners.check(core.definition().with(keys).scenario());
+    listeners.dhcp().drain();
     session.update(keys);
     listeners.matchScenario();
   }
@@ -320,6 +322,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
     listeners.check(next.scenario());
     requireRunning();
     requireRecording();
+    listeners.dhcp().drain();
     JudgedJournal old = judged;
     try {
       AtomicReference<JudgedJournal> fresh = new AtomicReference<>(old);
@@ -336,6 +339,8 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
       retire(old.stored());
       openOutputs();
       listeners.matchScenario();
+      listeners.dhcp().repeatLeases();
+      listeners.dhcp().drain();
     } catch (RuntimeException e) {
       // After half a reset no verdict can be trusted.
       fail(e);
@@ -346,7 +351,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
   /** Stops listening, ends the journal and gives the verdict on all of it. */
   public synchronized Verdict finish() {
     ended = true;
-    listeners.dhcp().drain();
+    listeners.dhcp().drainAtStop();
     session.drain();
     listeners.close();
     session.end(null, Entry.Stop.FINISHED);

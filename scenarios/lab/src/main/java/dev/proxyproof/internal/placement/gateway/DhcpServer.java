@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.SocketException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +36,8 @@ public final class DhcpServer implements AutoCloseable {
   private static final Pattern ACK =
       Pattern.compile(" DHCPACK\\([^)]*\\) ([\\d.]+) (\\S+) ?(\\S*)");
 
+  private static final Duration STOP_GRACE = Duration.ofSeconds(5);
+
   private final LabCore lab;
   private final List<String> interfaces;
   private final List<InetAddress> dns;
@@ -48,6 +52,11 @@ public final class DhcpServer implements AutoCloseable {
   private @Nullable String summary;
   private volatile @Nullable String failure;
   private volatile boolean recording;
+
+  /** Set from when dnsmasq has ended by itself until it is replaced. */
+  private volatile @Nullable String death;
+
+  private volatile Instant excusedUntil = Instant.MIN;
 
   /**
    * Nothing runs before {@link #matchScenario}.
@@ -91,6 +100,7 @@ public final class DhcpServer implements AutoCloseable {
     NetworkSettings network = lab.scenario().network();
     if (network.dhcp() == null) {
       close();
+      death = null;
       return;
     }
     DnsmasqOptions plan = plan(network, network.dhcp());
@@ -102,7 +112,7 @@ public final class DhcpServer implements AutoCloseable {
                   TimeListener.addresses(lab, lab.view()).keySet(),
                   !lab.scenario().proxy().wpadHosts().isEmpty()));
       wanted.add("--dhcp-leasefile=" + folder.resolve("leases"));
-      if (!wanted.equals(options)) {
+      if (death != null || !wanted.equals(options)) {
         close();
         PrivateFiles.folder(folder);
         leases =
@@ -111,6 +121,7 @@ public final class DhcpServer implements AutoCloseable {
                 folder.resolve("names"),
                 () -> lab.scenario().network().clients());
         dnsmasq = new Dnsmasq(wanted, this::drain, this::ended);
+        death = null;
         options = wanted;
         summary = network.dhcp().range() + " on " + plan.link().name();
       }
@@ -133,6 +144,30 @@ public final class DhcpServer implements AutoCloseable {
     recording = true;
   }
 
+  /** Tells a new journal of the leases that still stand. */
+  public synchronized void repeatLeases() {
+    if (dnsmasq != null && leases != null) {
+      leases
+          .macByAddress()
+          .forEach((address, mac) -> unrecorded.add(Map.of("address", address, "mac", mac)));
+    }
+  }
+
+  /** Starts dnsmasq again if it has ended. Drain first, so that the journal knows of the gap. */
+  public void revive() {
+    if (death != null) {
+      matchScenario();
+    }
+  }
+
+  /** The last drain. A service manager that stops the lab ends dnsmasq too, which is no gap. */
+  public void drainAtStop() {
+    if (Instant.now().isBefore(excusedUntil)) {
+      death = null;
+    }
+    drain();
+  }
+
   /** Puts the leases so far into the journal. */
   public void drain() {
     readLog();
@@ -149,25 +184,26 @@ public final class DhcpServer implements AutoCloseable {
             "name", (key, none) -> lab.names().clientAt(fields.getOrDefault("address", "")));
         journal.event(Entry.Event.LEASE, fields);
       }
-      String reason = failure;
+      String reason = failure != null ? failure : death;
       if (reason != null) {
         failure = null;
         journal.problem(
             Entry.Event.BLIND_SPOT,
             reason,
-            "see that the state folder has room and that nothing ends dnsmasq, and restart the lab");
+            "see that the state folder has room and that nothing ends dnsmasq, and reset the lab");
       }
     }
   }
 
   private void ended(int status) {
-    System.err.println("proxyproof: dnsmasq has ended, so DHCP is off until the lab is restarted");
-    // A service manager that stops the lab asks dnsmasq to end too, and then its status is 0.
+    System.err.println(
+        "proxyproof: dnsmasq has ended, so DHCP is off until the next verdict or reset");
+    excusedUntil = status == 0 ? Instant.now().plus(STOP_GRACE) : Instant.MIN;
+    death =
+        "dnsmasq ended with status " + status + ", so later clients got no route through the lab";
     if (status != 0) {
-      failure =
-          "dnsmasq ended with status " + status + ", so later clients got no route through the lab";
+      drain();
     }
-    drain();
   }
 
   private synchronized void readLog() {

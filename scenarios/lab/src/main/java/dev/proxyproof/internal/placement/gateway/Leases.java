@@ -100,6 +100,10 @@ final class Leases {
     return given != null && another ? distinct(given, mac) : given;
   }
 
+  Map<String, String> macByAddress() {
+    return Map.copyOf(macByAddress);
+  }
+
   Set<String> addresses() {
     return Set.copyOf(macByAddress.keySet());
   }
