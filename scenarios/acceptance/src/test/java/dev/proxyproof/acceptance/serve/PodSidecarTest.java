@@ -113,6 +113,7 @@ class PodSidecarTest {
       assertThat(pod.sh(VARIABLES + metadata)).startsWith("i-");
       assertThat(node.sh("curl -fsS http://10.7.0.2:8080/")).as("a probe").isEqualTo("in-stock\n");
       node.sh("! curl -sS -x 10.7.0.2:3128 http://downloads.example.com/");
+      pod.sh(VARIABLES + "! curl -sS http://absent.default.svc/");
       assertThat(lab.errors("")).isEmpty();
 
       pod.sh("! curl -sS http://10.7.0.1/ && ! curl -sS http://far.default.svc/ && ! " + FETCH);
@@ -124,6 +125,15 @@ class PodSidecarTest {
               "bypass downloads.example.com",
               "unexpected-proxy shop.default.svc");
       assertThat(lab.verify().out()).contains("add the range of 10.200.0.5 to cluster.ranges");
+
+      lab.call("reset", "-d", "{}");
+      Files.writeString(
+          folder.resolve("scenario.yaml"),
+          "{cluster: {ranges: [10.96.0.0/12]}, expect: [{host: shop.default.svc, route: none}]}");
+      pod.sh("curl -fsS http://shop.default.svc/; ! curl -sS http://vault.prod.ec2.internal/");
+      assertThat(lab.verify().out())
+          .contains(
+              "UNEXPECTED-CONTACT  shop.default.svc", "did not resolve vault.prod.ec2.internal,");
     }
   }
 

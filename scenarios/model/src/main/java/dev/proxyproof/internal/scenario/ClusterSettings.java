@@ -70,7 +70,7 @@ public record ClusterSettings(
     scenario.rules().stream().filter(Rule::isUnconditional).forEach(it -> judged.add(it.host()));
     List<HostPattern> left = new ArrayList<>();
     for (HostPattern host : hosts) {
-      if (judged.stream().noneMatch(earlier -> earlier.covers(host))) {
+      if (judged.stream().noneMatch(earlier -> inFull(earlier).covers(inFull(host)))) {
         judged.add(host);
         left.add(host);
       }
@@ -91,5 +91,27 @@ public record ClusterSettings(
             given instanceof Node.Sequence || given.isNull() ? given.items() : List.of(given));
     all.addAll(more);
     return document.with(path, all);
+  }
+
+  /** The remedy for an address of the cluster's that does not pass through. */
+  public static String rangeRemedy(String address) {
+    return "this is in the cluster; add the range of " + address + " to cluster.ranges";
+  }
+
+  /** A normalized name, and for a service its spelling with or without the domain. */
+  public List<String> spellings(String name) {
+    if (name.endsWith(".svc")) {
+      return List.of(name, name + "." + domain);
+    }
+    return name.endsWith(".svc." + domain)
+        ? List.of(name, name.substring(0, name.length() - domain.length() - 1))
+        : List.of(name);
+  }
+
+  /** The pattern with the domain after .svc, so that two spellings can be compared. */
+  HostPattern inFull(HostPattern hosts) {
+    return hosts.host().endsWith(".svc")
+        ? HostPattern.parse(hosts.toString().replace(hosts.host(), hosts.host() + "." + domain))
+        : hosts;
   }
 }

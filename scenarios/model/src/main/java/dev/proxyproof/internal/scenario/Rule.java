@@ -232,6 +232,21 @@ public record Rule(
     return describe(List.of(this));
   }
 
+  Rule at(HostPattern hosts) {
+    return new Rule(
+        hosts,
+        path,
+        route,
+        method,
+        status,
+        outcome,
+        optional,
+        protocol,
+        client,
+        eachClient,
+        position);
+  }
+
   /** Rejects a rule that an earlier one hides wholly. */
   static void checkOrder(List<Rule> rules) {
     RuleIndex index = new RuleIndex(rules);

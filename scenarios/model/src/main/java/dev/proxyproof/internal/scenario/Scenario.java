@@ -76,7 +76,10 @@ public record Scenario(
       throw BadInput.under(
           List.of("run", "proxyEnv"), "this network has no PAC file; set proxy.pac: true");
     }
-    Rule.checkOrder(Expectation.rules(expect));
+    Rule.checkOrder(
+        Expectation.rules(expect).stream()
+            .map(rule -> cluster == null ? rule : rule.at(cluster.inFull(rule.host())))
+            .toList());
     FindingCode.checkReproducible(reproduces, strict);
   }
 

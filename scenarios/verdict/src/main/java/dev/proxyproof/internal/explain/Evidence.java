@@ -10,6 +10,7 @@ import dev.proxyproof.internal.journal.PlacementKind;
 import dev.proxyproof.internal.net.AwsPartition;
 import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
 import java.util.ArrayList;
@@ -234,6 +235,19 @@ public final class Evidence implements Consumer<Entry> {
       }
     }
     return found;
+  }
+
+  /** The first look-up of what may be a real host, which the lab took for a step of a search. */
+  public Entry.@Nullable Dns mistakenForSearch(Scenario scenario) {
+    return hosts.values().stream()
+        .map(facts -> facts.lookup)
+        .filter(
+            lookup ->
+                lookup != null
+                    && LookupRemedy.isTakenForSearch(scenario, lookup)
+                    && !isSearchFor(lookup))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether a resolver only tried its search domain on a name that it also asked for as it is. */

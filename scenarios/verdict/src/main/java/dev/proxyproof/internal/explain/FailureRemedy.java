@@ -11,6 +11,7 @@ import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.policy.AwsStandIn;
 import dev.proxyproof.internal.policy.NetworkSettings;
+import dev.proxyproof.internal.scenario.ClusterSettings;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import dev.proxyproof.journal.Route;
@@ -127,7 +128,7 @@ final class FailureRemedy {
         && scenario.cluster().hasName(target.host())
         && address != null
         && !Destination.isSynthetic(address)) {
-      return "this is in the cluster; add the range of " + address + " to cluster.ranges";
+      return ClusterSettings.rangeRemedy(address);
     }
     List<HostPattern> reachable = scenario.network().reachable();
     String regional = Permits.regionalName(scenario, reachable, target);

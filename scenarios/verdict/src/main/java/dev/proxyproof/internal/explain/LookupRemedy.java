@@ -17,9 +17,7 @@ final class LookupRemedy {
     if (lookup.refused() && DnsNames.cannotExist(lookup.host())) {
       return "no network resolves such a name; correct it, or if it stands for a real host, name it in a rule";
     }
-    if (lookup.search() != null
-        && scenario.network().dns() == NetworkSettings.Dns.ALL
-        && scenario.network().zone().find(lookup.host()) == null) {
+    if (isTakenForSearch(scenario, lookup)) {
       return "the lab took it for another name with the search domain "
           + lookup.search()
           + " added; if it is a host of its own, name it in a rule";
@@ -110,5 +108,16 @@ final class LookupRemedy {
     return forHttps != null
         ? "if its URL was https: " + forHttps
         : forHttp != null ? "if its URL was http: " + forHttp : null;
+  }
+
+  /** Whether nothing but its search domain kept a name from resolving. */
+  static boolean isTakenForSearch(Scenario scenario, Entry.Dns lookup) {
+    NetworkSettings network = scenario.network();
+    String host = lookup.host();
+    return lookup.search() != null
+        && !DnsNames.cannotExist(host)
+        && network.zone().find(host) == null
+        && (network.dns() == NetworkSettings.Dns.ALL
+            || network.reachable().stream().anyMatch(each -> each.matchesHost(host)));
   }
 }

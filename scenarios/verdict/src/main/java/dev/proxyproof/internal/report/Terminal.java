@@ -104,7 +104,7 @@ public final class Terminal {
 
   /** Shows attempts as they happen once a run has lasted this long. Close it before printing. */
   public LiveAttempts live(Scenario scenario, Duration after) {
-    return new LiveAttempts(this, new RuleMatcher(scenario.rules()), after);
+    return new LiveAttempts(this, new RuleMatcher(scenario.rules(), scenario.cluster()), after);
   }
 
   /** A quiet line under a verdict. */

@@ -129,7 +129,8 @@ final class ClientRoster {
                 + "; check that it started, and its name and addresses under network.clients"
             : "verify --client "
                 + machines.get(0).id()
-                + " shows what it did; to excuse it, list the others under the rule's client"
+                + " shows what it did; to excuse it, list the others under the rule's client,"
+                + " and add after it a rule with the same host and route, and optional: true"
                 + (machines.stream().anyMatch(machine -> machine.name() == null)
                     ? ". If two addresses are one machine's, name it under network.clients"
                     : "");

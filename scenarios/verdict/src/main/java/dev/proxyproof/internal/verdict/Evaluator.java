@@ -73,7 +73,7 @@ public final class Evaluator implements Consumer<Entry> {
     this.scenario = scenario;
     this.rules = rules;
     this.scope = scope;
-    matcher = new RuleMatcher(rules);
+    matcher = new RuleMatcher(rules, scenario.cluster());
     totals = new FetchTotals(rules, matcher);
     fetches = new FetchJoiner(fetch -> count(fetch, totals));
     runs = new RunFindings(scenario, scope);
@@ -137,6 +137,10 @@ public final class Evaluator implements Consumer<Entry> {
     Entry entry = ClientId.named(recorded, scenario.network()::clientAt);
     runs.accept(entry);
     if (!runs.hasReachedScope() && !(entry instanceof Entry.Start)) {
+      if (entry instanceof Entry.Event) {
+        // A machine that took its lease earlier is still a client, even if it now hangs.
+        clients.accept(entry);
+      }
       return;
     }
     fetches.accept(entry);

@@ -134,7 +134,7 @@ public final class Reach implements Consumer<Entry> {
   }
 
   public Reach(Scenario scenario) {
-    matcher = new RuleMatcher(scenario.rules());
+    matcher = new RuleMatcher(scenario.rules(), scenario.cluster());
   }
 
   /** Of a lab that may still be running. */

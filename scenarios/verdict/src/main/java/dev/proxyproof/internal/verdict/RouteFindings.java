@@ -76,6 +76,17 @@ final class RouteFindings {
           Finding.ofRun(FindingCode.NOT_SEEN, message, remedies.nothingSeen(), List.of())
               .dueTo(evidence.stoppedShortOf(host -> true)));
     }
+    Entry.Dns mistaken = scenario.allowBlindSpots() ? null : evidence.mistakenForSearch(scenario);
+    if (mistaken != null) {
+      String message =
+          "the lab did not resolve " + mistaken.host() + ", so a bypass to it would not show";
+      findings.add(
+          Finding.ofRun(
+              FindingCode.BLIND_SPOT,
+              message,
+              remedies.localDns(mistaken),
+              List.of(mistaken.seq())));
+    }
     evidence.localLookups().forEach(lookup -> findings.add(localDns(lookup)));
     logins.unanswered().forEach(group -> findings.add(unansweredChallenge(group)));
     totals.failed().redirects().forEach(group -> findings.add(redirect(group)));

@@ -6,6 +6,7 @@ import dev.proxyproof.internal.journal.Detail;
 import dev.proxyproof.internal.net.Hosts;
 import dev.proxyproof.internal.net.PathPattern;
 import dev.proxyproof.internal.net.Urls;
+import dev.proxyproof.internal.scenario.ClusterSettings;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.Rule;
 import dev.proxyproof.internal.scenario.RuleIndex;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class RuleMatcher {
   private final List<Rule> rules;
   private final RuleIndex index;
+  private final @Nullable ClusterSettings cluster;
   private final Map<Integer, List<Integer>> alikeLists = new ConcurrentHashMap<>();
 
   /**
@@ -43,6 +45,12 @@ public final class RuleMatcher {
       List<Integer> candidates) {}
 
   public RuleMatcher(List<Rule> rules) {
+    this(rules, null);
+  }
+
+  /** In a cluster, a rule matches a service under both of its spellings. */
+  public RuleMatcher(List<Rule> rules, @Nullable ClusterSettings cluster) {
+    this.cluster = cluster;
     this.rules = rules;
     index = new RuleIndex(rules);
   }
@@ -184,9 +192,18 @@ public final class RuleMatcher {
       Attempt attempt, String host, BiPredicate<PathPattern, String> matches) {
     String path = attempt.path();
     List<Integer> found = new ArrayList<>(1);
-    for (int i : index.find(host, path)) {
+    List<String> names = cluster == null ? List.of(host) : cluster.spellings(host);
+    List<Integer> near =
+        names.size() == 1
+            ? index.find(host, path)
+            : names.stream()
+                .flatMap(name -> index.find(name, path).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    for (int i : near) {
       Rule rule = rules.get(i);
-      if (rule.matchesTarget(attempt, host)
+      if (names.stream().anyMatch(name -> rule.matchesTarget(attempt, name))
           && (rule.path() == null || path == null || matches.test(rule.path(), path))) {
         found.add(i);
         if (rule.path() == null || path != null) {

@@ -116,4 +116,34 @@ class NamedClientsTest {
     assertThat(run.errors("expect: [{host: '*', route: none}]"))
         .containsExactly("unexpected-contact ntp.test");
   }
+
+  @Test
+  void aLeaseFromBeforeTheCheckpointStillMakesAClient() {
+    lease("10.0.0.2", "m2", "hung");
+    run.event(Entry.Event.CHECKPOINT, Map.of("name", "here")).add(fetch("10.0.0.1"));
+    Evaluator evaluator =
+        new Evaluator(Script.scenario(EACH), Scope.parse("here", null, Instant.EPOCH));
+    run.entries.forEach(evaluator);
+
+    assertThat(evaluator.verdictSoFar().errors())
+        .map(Finding::message)
+        .containsExactly("a.test was not fetched as expected by hung");
+  }
+
+  @Test
+  void theRemedyThatExcusesAClientLeavesItsRouteAllowed() {
+    String rule = "expect: [{host: a.test, route: direct, eachClient: true%s}%s]";
+    run.add(Script.get(Route.DIRECT, "https://a.test/", 200).clientAddress("10.0.0.1"));
+    run.add(Script.get(Route.DIRECT, "https://a.test/", 500).clientAddress("10.0.0.2"));
+
+    assertThat(run.verdict(rule.formatted("", "")).errors().get(0).remedy())
+        .contains("same host and route, and optional: true");
+    assertThat(run.errors(rule.formatted(", client: 10.0.0.1", "")))
+        .containsExactly("bypass a.test");
+    assertThat(
+            run.errors(
+                rule.formatted(
+                    ", client: 10.0.0.1", ", {host: a.test, route: direct, optional: true}")))
+        .isEmpty();
+  }
 }

@@ -35,12 +35,15 @@ final class ClusterNames implements DnsRelay.Answerer {
 
   private final List<InetSocketAddress> clusterServers;
   private final InetSocketAddress labServer;
+  private final List<String> search;
 
   ClusterNames(
       LabCore lab,
       ClusterSettings cluster,
       List<InetSocketAddress> clusterServers,
-      InetSocketAddress labServer) {
+      InetSocketAddress labServer,
+      List<String> search) {
+    this.search = search;
     this.lab = lab;
     this.cluster = cluster;
 
@@ -54,6 +57,11 @@ final class ClusterNames implements DnsRelay.Answerer {
     DnsQuestion question = DnsRecordDecoder.DEFAULT.decodeQuestion(message);
     byte[] head = Arrays.copyOf(query, message.readerIndex());
     String name = Hosts.normalize(question.name());
+    // The lab never hears the last step of a search for such a name, and would take this for a
+    // host.
+    if (search.stream().anyMatch(domain -> isClusterNameIn(domain, name))) {
+      return empty(head, DnsResponseCode.NXDOMAIN);
+    }
     if (!cluster.hasName(name) && !cluster.hasAddress(reversed(name))) {
       return carrier.exchange(labServer, query);
     }
@@ -68,6 +76,12 @@ final class ClusterNames implements DnsRelay.Answerer {
     }
     return empty(
         head, clusterServers.isEmpty() ? DnsResponseCode.NXDOMAIN : DnsResponseCode.SERVFAIL);
+  }
+
+  private boolean isClusterNameIn(String domain, String name) {
+    return !cluster.hasName(name)
+        && name.endsWith("." + domain)
+        && cluster.hasName(name.substring(0, name.length() - domain.length() - 1));
   }
 
   /** The address that a reverse name stands for, or else an empty string. */
@@ -130,7 +144,7 @@ final class ClusterNames implements DnsRelay.Answerer {
 
   /** Without this, a direct attempt on the host would be told to use the proxy. */
   static void adviseRange(LabCore lab, String host, String address) {
-    String remedy = "this is in the cluster; add the range of " + address + " to cluster.ranges";
+    String remedy = ClusterSettings.rangeRemedy(address);
     lab.journal().event("advice", Map.of("host", host, "whenRouted", "direct", "remedy", remedy));
   }
 

@@ -37,7 +37,8 @@ public final class PodSidecar {
             lab,
             cluster,
             clusterServers(cluster, conf),
-            new InetSocketAddress(Hosts.LOOPBACK, dnsPort));
+            new InetSocketAddress(Hosts.LOOPBACK, dnsPort),
+            conf.search());
     DnsRelay dns;
     try {
       dns = closer.add(new DnsRelay(loopbacks(conf), names));
@@ -52,7 +53,10 @@ public final class PodSidecar {
         proxyPort,
         dns.port(),
         null,
-        List.of("image pulls, and init containers that ran before the lab"));
+        List.of(
+            "image pulls, and init containers that ran before the lab",
+            "packet sockets, and what a mesh or a container with NET_ADMIN reroutes",
+            "what services in the cluster fetch for the pod"));
   }
 
   /** Tells remedies of the API server, which clients dial by an address that the kubelet gives. */

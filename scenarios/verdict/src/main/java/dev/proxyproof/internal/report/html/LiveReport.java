@@ -102,7 +102,7 @@ public final class LiveReport {
       this.id = id;
       this.definition = definition;
       this.cited = cited;
-      reader = new RowReader(definition.scenario().rules(), citations, this::add);
+      reader = new RowReader(definition.scenario(), citations, this::add);
     }
 
     /** Whether the rows and totals so far are also those of the next verdict. */

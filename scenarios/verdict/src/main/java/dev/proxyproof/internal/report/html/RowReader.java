@@ -5,7 +5,7 @@ import dev.proxyproof.internal.fetches.FetchJoiner;
 import dev.proxyproof.internal.journal.Attempt;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.scenario.FindingCode;
-import dev.proxyproof.internal.scenario.Rule;
+import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.verdict.Finding;
 import dev.proxyproof.internal.verdict.RuleMatcher;
 import java.util.Arrays;
@@ -31,8 +31,8 @@ final class RowReader implements Consumer<Entry> {
   private Citations citations;
   private Entry.@Nullable Close currentClose;
 
-  RowReader(List<Rule> rules, Citations citations, Consumer<Row> sink) {
-    this.rules = new RuleMatcher(rules);
+  RowReader(Scenario scenario, Citations citations, Consumer<Row> sink) {
+    rules = new RuleMatcher(scenario.rules(), scenario.cluster());
     this.citations = citations;
     this.sink = sink;
   }

@@ -37,7 +37,7 @@ final class RunData {
   static void write(HtmlReport.Run run, int limit, OutputStream out) throws IOException {
     Citations citations = new Citations(run.verdict().findings());
     RunData data = new RunData(citations, limit, out);
-    RowReader reader = new RowReader(run.definition().scenario().rules(), citations, data::add);
+    RowReader reader = new RowReader(run.definition().scenario(), citations, data::add);
     run.replay().accept(reader);
     data.finish(run.definition(), run.verdict(), reader.finish(), 0);
   }
