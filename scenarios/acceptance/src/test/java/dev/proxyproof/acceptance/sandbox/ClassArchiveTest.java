@@ -43,7 +43,7 @@ class ClassArchiveTest {
   void checkOut() throws IOException {
     Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
     target = Files.createDirectories(dir.resolve("scenarios/jar/target"));
-    for (String name : List.of("proxyproof", "scenarios/jar/warm-up.yaml")) {
+    for (String name : List.of("proxyproof", "pom.xml", "scenarios/jar/warm-up.yaml")) {
       Files.copy(Needs.root().resolve(name), dir.resolve(name));
     }
     jar = Files.copy(Path.of(Command.jar()), target.resolve("proxyproof.jar"));
