@@ -1,5 +1,6 @@
 package dev.proxyproof.internal.verdict;
 
+import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.journal.ClientId;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.net.HostPattern;
@@ -9,6 +10,7 @@ import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.Rule;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** The machines that a rule with {@code eachClient} is demanded of, and which have satisfied it. */
+/**
+ * The machines that a rule with {@code eachClient} is demanded of, which have satisfied it, and the
+ * names that are no machine's.
+ */
 final class ClientRoster {
   static final int MAX_CLIENTS = 10_000;
 
@@ -32,6 +37,11 @@ final class ClientRoster {
   /** Those that got their name only with a later lease, as after a network boot. */
   private final Map<ClientId, ClientId> namedLater = new HashMap<>();
 
+  /** Each name that is neither listed nor heard of yet, with the first rule that has it. */
+  private final Map<String, Integer> unknown = new LinkedHashMap<>();
+
+  private final Set<String> names = new TreeSet<>();
+
   ClientRoster(List<Rule> rules, Scope scope, NetworkSettings network) {
     this.rules = rules;
     this.scope = scope;
@@ -40,6 +50,34 @@ final class ClientRoster {
     needed =
         rules.stream().anyMatch(Rule::eachClient)
             && (scope.client() == null || scope.client().stream().anyMatch(ClientSettings::isName));
+    if (scope.client() != null) {
+      scope.client().forEach(name -> unknown.put(name, Finding.NO_RULE));
+    }
+    for (int i = 0; i < rules.size(); i++) {
+      for (HostPattern client : rules.get(i).client()) {
+        if (client.isExact()) {
+          unknown.putIfAbsent(client.host(), i);
+        }
+      }
+    }
+    names.addAll(network.clients().keySet());
+    unknown.keySet().removeIf(name -> !ClientSettings.isName(name) || names.contains(name));
+  }
+
+  /** Takes every entry, as a name from outside the scope is no misspelling either. */
+  void learnName(Entry entry) {
+    if (unknown.isEmpty()) {
+      return;
+    }
+    ClientId sender = ClientId.of(entry);
+    String name =
+        entry instanceof Entry.Start start ? start.pod() : sender == null ? null : sender.name();
+    if (name != null) {
+      unknown.remove(name);
+      if (names.size() < MAX_CLIENTS) {
+        names.add(name);
+      }
+    }
   }
 
   void accept(Entry entry) {
@@ -103,17 +141,42 @@ final class ClientRoster {
     return List.copyOf(wanted);
   }
 
-  /** For each rule that some clients have satisfied and others have not. */
+  /** For each rule that some clients have satisfied and others have not, and each unknown name. */
   List<Finding> findings(FetchTotals totals) {
+    Map<String, Integer> unreported = new LinkedHashMap<>(unknown);
     List<Finding> findings = new ArrayList<>();
     for (int i = 0; i < rules.size(); i++) {
       List<String> lacking = lacking(i, totals.satisfiedBy(i));
       // A rule that nobody satisfied has its finding, unless a known violation stands in for it.
       if (!lacking.isEmpty() && (totals.satisfied(i) > 0 || totals.wasOnlyViolated(i))) {
         findings.add(finding(i, lacking));
+        lacking.forEach(unreported::remove);
       }
     }
+    unreported.forEach((name, rule) -> findings.add(unknownName(name, rule)));
     return findings;
+  }
+
+  /** Such a name selects no attempt, so whatever is forbidden to it would pass. */
+  private Finding unknownName(String name, int rule) {
+    return new Finding(
+        FindingCode.NOT_SEEN,
+        null,
+        "%s names the client '%s', which is not listed and was never seen"
+            .formatted(rule == Finding.NO_RULE ? "--client" : "a rule", name),
+        null,
+        Senders.NONE,
+        guess(name)
+            + "check that it started, or list it under network.clients if it may stay silent",
+        List.of(),
+        0,
+        rule);
+  }
+
+  private String guess(String name) {
+    return Spelling.nearest(name, unknown.containsKey(name) ? names : Set.of())
+        .map(nearest -> "did you mean '" + nearest + "'? Otherwise ")
+        .orElse("");
   }
 
   private Finding finding(int index, List<String> lacking) {
@@ -124,7 +187,8 @@ final class ClientRoster {
         seen.stream().filter(machine -> ids.contains(machine.id())).limit(MAX_SHOWN).toList();
     String remedy =
         machines.isEmpty()
-            ? "nothing came from "
+            ? guess(lacking.get(0))
+                + "nothing came from "
                 + lacking.get(0)
                 + "; check that it started, and its name and addresses under network.clients"
             : "verify --client "

@@ -136,6 +136,7 @@ public final class Evaluator implements Consumer<Entry> {
     // The scenario that judges may name clients that the lab's did not.
     Entry entry = ClientId.named(recorded, scenario.network()::clientAt);
     runs.accept(entry);
+    clients.learnName(entry);
     if (!runs.hasReachedScope() && !(entry instanceof Entry.Start)) {
       if (entry instanceof Entry.Event) {
         // A machine that took its lease earlier is still a client, even if it now hangs.

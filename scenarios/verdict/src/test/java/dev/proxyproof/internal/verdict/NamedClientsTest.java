@@ -146,4 +146,21 @@ class NamedClientsTest {
                     ", client: 10.0.0.1", ", {host: a.test, route: direct, optional: true}")))
         .isEmpty();
   }
+
+  @Test
+  void aNameThatIsNeitherListedNorSeenFails() {
+    String none =
+        "network: {clients: {node-1: 10.0.0.1, quiet: {}}}\nexpect: [{host: a.test, client: %s, route: none}]";
+    run.add(fetch("10.0.0.1"));
+    lease("10.0.0.2", "m2", "leased");
+
+    assertThat(run.verdict(none.formatted("node1")).errors())
+        .singleElement()
+        .extracting(Finding::remedy)
+        .asString()
+        .startsWith("did you mean 'node-1'?");
+    assertThat(errors(none.formatted("quiet"), "node1"))
+        .anyMatch(error -> error.startsWith("--client names the client 'node1'"));
+    assertThat(errors(none.formatted("[quiet, leased]"), "node-1")).isEmpty();
+  }
 }
