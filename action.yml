@@ -9,7 +9,7 @@ inputs:
     description: run, or matrix to try each kind of customer network.
     default: run
   strict:
-    description: Whether the notes of a run fail it. The matrix is always strict.
+    description: Whether the notes of a run or a matrix fail it.
     default: "true"
   out:
     description: The folder for the reports.
@@ -39,9 +39,9 @@ runs:
         PROXYPROOF_OUT: ${{ inputs.out }}
       run: |
         case $PROXYPROOF_MODE:$PROXYPROOF_STRICT in
-          run:true) mode=(run --strict) ;;
-          run:false | matrix:true) mode=("$PROXYPROOF_MODE") ;;
-          *) echo "::error::mode is run or matrix, and strict is true or, for run alone, false"; exit 2 ;;
+          run:true | matrix:true) mode=("$PROXYPROOF_MODE" --strict) ;;
+          run:false | matrix:false) mode=("$PROXYPROOF_MODE") ;;
+          *) echo "::error::mode is run or matrix, and strict is true or false"; exit 2 ;;
         esac
         # The runner's image has this JDK, and the job keeps its own JAVA_HOME.
         export PROXYPROOF_JAVA_HOME=${JAVA_HOME_17_X64:-${JAVA_HOME_17_ARM64:-}}

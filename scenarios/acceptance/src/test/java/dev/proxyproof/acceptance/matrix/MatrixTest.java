@@ -227,4 +227,16 @@ class MatrixTest {
         .contains("--only: there is no network 'ntml'; did you mean 'ntlm'?");
     assertThat(dir.resolve("out/matrix.json")).doesNotExist();
   }
+
+  @Test
+  void aNoteThatPlainHasTooIsShownAndFailsWhenStrict() throws Exception {
+    String denied =
+        SITE
+            + "proxy: {allow: [b.test]}\nrun: {command: [sh, -c, 'curl -s https://a.test/; true']}";
+
+    Command.Result lax = matrix(denied, "--only", "upper-case").result();
+    assertThat(lax.exit()).as(lax.out()).isZero();
+    assertThat(lax.out()).containsPattern("plain +passed +--strict would fail on .*a.test");
+    assertThat(matrix(denied, "--only", "upper-case", "--strict").result().exit()).isEqualTo(1);
+  }
 }

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     customSynopsis =
-        "proxyproof matrix [SCENARIO] [--only NAME,...] [--skip NAME,...] [--list] [--jobs N] [--diagnose] [--out DIR] [-- COMMAND...]",
+        "proxyproof matrix [SCENARIO] [--only NAME,...] [--skip NAME,...] [--list] [--jobs N] [--strict] [--diagnose] [--out DIR] [-- COMMAND...]",
     description = {
       "Runs a program in each kind of customer network, and prints a row for each. The networks are laid over the scenario, if there is one.",
       ""
@@ -105,6 +105,8 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
   @Nullable Path out;
 
   @Mixin TimeoutOption timeout = new TimeoutOption();
+
+  @Mixin StrictOption strict = new StrictOption();
 
   private List<String> command = List.of();
 
@@ -189,7 +191,7 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand {
           scenario
               + " has nothing to run; add run.command, name a case with --case, or give a command after '--'");
     }
-    return definition;
+    return strict.applyTo(definition);
   }
 
   private int conclude(

@@ -204,7 +204,9 @@ public final class Matrix {
                   : "it exits with "
                       + run.exit()
                       + " after a 404; serve its hosts to try what follows";
-      return new NetworkResult(network, NetworkResult.Result.PASSED, remark, verdict, gates, null);
+      String notes = network.isPlain() ? openNotes(run.verdict()) : "";
+      String both = remark.isEmpty() || notes.isEmpty() ? remark + notes : remark + "; " + notes;
+      return new NetworkResult(network, NetworkResult.Result.PASSED, both, verdict, gates, null);
     }
     Finding first = verdict.errors().get(0);
     String cause = EnumNames.of(first.code()) + ": " + first.message();
@@ -218,6 +220,23 @@ public final class Matrix {
         verdict,
         gates,
         null);
+  }
+
+  /** No other network fails for a note that plain has too, so plain's row must show them. */
+  private static String openNotes(Verdict verdict) {
+    List<Finding> notes =
+        verdict.findings().stream()
+            .filter(each -> each.severity() == Finding.Severity.OPEN)
+            .toList();
+    return notes.isEmpty()
+        ? ""
+        : "--strict would fail on %s: %s"
+            .formatted(
+                notes.stream()
+                    .map(note -> EnumNames.of(note.code()))
+                    .distinct()
+                    .collect(Collectors.joining(", ")),
+                notes.get(0).message());
   }
 
   /** The row with its diagnosis, if it failed in a way that other variables could mend. */
