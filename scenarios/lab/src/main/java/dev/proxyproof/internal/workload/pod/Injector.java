@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +25,19 @@ import org.jspecify.annotations.Nullable;
 public record Injector(
     Definition definition, String image, @Nullable String tokenSecret, boolean gate) {
 
+  private static final String TEMPLATE = "spec.template.spec";
+
   /** Where each kind of object has its pod's spec. */
   private static final Map<String, String> POD_SPECS =
       new TreeMap<>(
           Map.of(
               "Pod", "spec",
-              "Job", "spec.template.spec",
+              "Job", TEMPLATE,
               "CronJob", "spec.jobTemplate.spec.template.spec",
-              "Deployment", "spec.template.spec",
-              "ReplicaSet", "spec.template.spec",
-              "StatefulSet", "spec.template.spec",
-              "DaemonSet", "spec.template.spec"));
+              "Deployment", TEMPLATE,
+              "ReplicaSet", TEMPLATE,
+              "StatefulSet", TEMPLATE,
+              "DaemonSet", TEMPLATE));
 
   /** The manifest's objects, each one with pods after the Secret that holds its scenario. */
   public List<Node> inject(List<Node> documents, SourceLocation manifest) {
@@ -63,9 +66,33 @@ public record Injector(
         : Stream.of(document);
   }
 
-  /** Other projects have kinds of the same names, in API groups of their own. */
+  /** Null for an object that makes no pod. One that was passed over would run unwatched. */
   private static @Nullable String specPath(Node object) {
-    return object.text("apiVersion").contains(".") ? null : POD_SPECS.get(object.text("kind"));
+    // Other projects have kinds of the same names, in API groups of their own.
+    String kind = object.text("kind");
+    if (POD_SPECS.containsKey(kind) && !object.text("apiVersion").contains(".")) {
+      return POD_SPECS.get(kind);
+    }
+    Node usual = object.at(TEMPLATE + ".containers");
+    Optional<Node> other = containerLists(object).filter(list -> !list.equals(usual)).findFirst();
+    if (other.isPresent()) {
+      throw new BadInput(
+          other.get().place(),
+          "this "
+              + kind
+              + " has containers outside "
+              + TEMPLATE
+              + ", where the lab cannot be added; test its pod as a Pod or a Job, or apply this object separately, unwatched");
+    }
+    return usual.items().isEmpty() ? null : TEMPLATE;
+  }
+
+  private static Stream<Node> containerLists(Node node) {
+    Node list = node.field("containers");
+    return list.items().stream().anyMatch(Node.Mapping.class::isInstance)
+        ? Stream.of(list)
+        : Stream.concat(node.values().values().stream(), node.items().stream())
+            .flatMap(Injector::containerLists);
   }
 
   private List<Node> withLab(Node object, String path) {

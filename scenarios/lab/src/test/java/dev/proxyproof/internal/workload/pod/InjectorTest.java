@@ -199,4 +199,18 @@ class InjectorTest {
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("nothing here makes a pod");
   }
+
+  @Test
+  void anUnknownKindWithContainersIsInjectedOrRefused() throws IOException {
+    String rollout =
+        "{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: r}, spec: %s}";
+    String template = "{template: {spec: {containers: [{name: app}]}}}";
+
+    Node injected =
+        VerbatimYaml.read(printed("{}", rollout.formatted(template), true), PLACE).get(1);
+    assertThat(names(injected.at("spec.template.spec"), "initContainers"))
+        .containsExactly("proxyproof");
+    assertThatThrownBy(() -> printed("{}", rollout.formatted("{tasks: [" + template + "]}"), true))
+        .hasMessageContaining("this Rollout has containers outside");
+  }
 }
