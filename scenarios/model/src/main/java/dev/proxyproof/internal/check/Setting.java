@@ -101,12 +101,30 @@ public final class Setting {
 
   /** Warns of each key that its reader would pass over. */
   public Setting knownKeys(String... known) {
+    return reportUnknown(false, known);
+  }
+
+  /** The same, but a near miss of a key that is absent is an error, as its value goes unchecked. */
+  public Setting checkedKeys(String... known) {
+    return reportUnknown(true, known);
+  }
+
+  private Setting reportUnknown(boolean checked, String... known) {
     for (String key : keys()) {
       if (Stream.of(known).noneMatch(key::equalsIgnoreCase)) {
-        get(key)
-            .warn(
+        Setting unknown = get(key);
+        boolean fatal =
+            checked
+                && Spelling.nearest(key, List.of(known))
+                    .filter(meant -> !get(meant).isPresent())
+                    .isPresent();
+        problems.add(
+            new Problem(
+                unknown.place,
+                fatal,
+                unknown.path,
                 "this key is unknown here, and has no effect",
-                Spelling.suggest(key, List.of(known)));
+                Spelling.suggest(key, List.of(known))));
       }
     }
     return this;

@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Goes through an install-config.yaml once, handing each part to its checks. */
@@ -186,7 +187,7 @@ final class InstallReader {
         root.get(key).warn("this key is unknown, and has no effect", "did you mean 'networking'?");
       }
       for (String checked : CHECKED_KEYS) {
-        if (isTypoOf(key, checked)) {
+        if (isTypoOf(key, checked) || differsInOneLetter(key, checked)) {
           root.get(key)
               .error(
                   "this key is unknown, so its value goes unchecked and unused",
@@ -194,6 +195,14 @@ final class InstallReader {
         }
       }
     }
+  }
+
+  private static boolean differsInOneLetter(String key, String known) {
+    return key.length() == known.length()
+        && IntStream.range(0, key.length())
+                .filter(i -> !key.regionMatches(true, i, known, i, 1))
+                .count()
+            == 1;
   }
 
   /** The same letters, in another order or with a plural or separators. */

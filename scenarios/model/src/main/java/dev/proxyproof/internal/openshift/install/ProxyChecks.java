@@ -20,7 +20,7 @@ record ProxyChecks(ClusterNetworks networks, boolean reachesStub) {
   private static final String CUT_PASSWORD = "(?s)[^/]*+//[^/?#]*+[^@]++@.*";
 
   GoProxy read(Setting proxy) {
-    proxy.knownKeys("httpProxy", "httpsProxy", "noProxy");
+    proxy.checkedKeys("httpProxy", "httpsProxy", "noProxy");
     Setting http = proxy.get("httpProxy");
     Setting https = proxy.get("httpsProxy");
     boolean hasHttp = !http.textOr("").isEmpty();

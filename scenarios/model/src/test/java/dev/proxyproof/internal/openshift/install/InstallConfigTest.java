@@ -53,6 +53,8 @@ class InstallConfigTest {
           proxy: {httpsProxy: "http://p", noProxy: [a.test]}         | expected a single value
           proxy: {httpsProxy: "http://p", noProxy: "http://u:hunter2@p"} | entry 1
           proxy: "http://ci:hunter2@p"                               | expected keys with values
+          proxy: {httpsProxy: "http://p", noProxi: a.test}           | did you mean 'noProxy'?
+          proxi: {httpsProxy: "http://p"}                            | did you mean 'proxy'?
           httpProxy: http://p                                        | indent it under 'proxy:'
           sshKey: ~/.ssh/id_rsa.pub                                  | a file's name
           sshKey: "# ops team"                                       | only comments
