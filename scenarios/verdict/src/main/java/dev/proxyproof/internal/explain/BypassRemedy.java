@@ -11,6 +11,7 @@ import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Why an attempt went around the proxy. Causes are tried from the most certain to the least. */
 final class BypassRemedy {
+  private static final Set<Integer> PROXY_PORTS = Set.of(1080, 3128, 3129, 8080, 8118, 8888);
+
   private final Scenario scenario;
   private final Evidence evidence;
   private final Attempt attempt;
@@ -66,12 +69,20 @@ final class BypassRemedy {
         .findFirst()
         .orElseGet(
             () ->
-                Objects.requireNonNullElseGet(
+                maybeProxy()
+                    + Objects.requireNonNullElseGet(
                         GuestRemedy.direct(evidence, target.host(), attempt.userAgent()),
                         () ->
                             new UnexplainedBypass(scenario, evidence, attempt, guess, given)
                                 .remedy(secure))
                     + (Permits.isReachable(scenario, target) ? orPermit() : ""));
+  }
+
+  private String maybeProxy() {
+    return PROXY_PORTS.contains(target.port()) && !attempt.isAnswered()
+        ? "port %d is usual for a proxy, so this may be another proxy that is hard-coded or in a config file; if so, replace it with ${proxy.url}. If not: "
+            .formatted(target.port())
+        : "";
   }
 
   private @Nullable String noProxyAtAll() {

@@ -121,7 +121,10 @@ final class LoginRemedy {
   private @Nullable String schemeAdvice() {
     String product = String.valueOf(attempt.userAgent()).replaceFirst("(?s)/.*", "");
     return switch (product) {
-      case "curl" -> "with curl, choose --proxy-anyauth, and put the user in the proxy's URL";
+      case "curl" ->
+          offered.equals(List.of("negotiate"))
+              ? "with curl, give --proxy-user : beside --proxy-anyauth, as it uses its ticket only if it has a user, even an empty one"
+              : "with curl, choose --proxy-anyauth, and put the user in the proxy's URL";
       case "git" ->
           "with git, leave http.proxyAuthMethod at anyauth, and put the user in the proxy's URL";
       case "Java-http-client" ->

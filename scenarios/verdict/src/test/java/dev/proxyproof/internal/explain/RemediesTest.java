@@ -382,4 +382,12 @@ class RemediesTest {
     }
     assertThat(remedy(run, PROXIED, FindingCode.NOT_SEEN)).contains("and at least 1995 more");
   }
+
+  @Test
+  void aUsualProxyPortMayBeAnotherProxy() {
+    assertThat(bypass(running("curl", "").open(blocked("old.corp.test:8080"))))
+        .startsWith("port 8080 is usual for a proxy");
+    assertThat(bypass(running("curl", "").open(blocked("old.corp.test:8443"))))
+        .doesNotContain("usual for a proxy");
+  }
 }
