@@ -145,4 +145,22 @@ class DiagnoseTest {
     assertThat(plain.err()).containsOnlyOnce("--diagnose");
     assertThat(plain.inCase("hard-coded").verdict().has("diagnosis")).isFalse();
   }
+
+  @Test
+  void aVariableOfTheProgramsOwnThatNamesAnotherProxyIsTried(@TempDir Path own) throws Exception {
+    Run old =
+        Run.of(
+            own,
+            """
+        web: {a.test: {/x: ok}}
+        run:
+          env: {MYAPP_PROXY: "http://old.corp.test:8080"}
+          command: [sh, -c, 'curl -fsS -x $MYAPP_PROXY https://a.test/x']
+        """,
+            "--diagnose");
+
+    assertThat(old.verdict().at("/diagnosis/fix/env"))
+        .as(old.err())
+        .hasToString("{\"MYAPP_PROXY\":\"http://proxy.lab.test:3128\"}");
+  }
 }

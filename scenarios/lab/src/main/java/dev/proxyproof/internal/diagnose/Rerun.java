@@ -72,13 +72,30 @@ record Rerun(Scenario scenario, Verdict verdict, Reach reach, Map<String, String
   }
 
   /** A wrong proxy that the workload was told to use is no fetch of its own. */
-  private static Stream<String> wanted(Rerun failed) {
+  private Stream<String> wanted(Rerun failed) {
     return failed.reach.targets().entrySet().stream()
+        .filter(target -> !wasOwnProxy(failed, target.getValue().host()))
         .filter(
             target ->
                 failed.settings.entrySet().stream()
                     .noneMatch(setting -> namesAsProxy(setting, target.getValue().host())))
         .map(Map.Entry::getKey);
+  }
+
+  /** A variable named a proxy if the lab's URL in its place lets the workload reach a new host. */
+  private boolean wasOwnProxy(Rerun failed, String host) {
+    return failed.scenario.run().env().entrySet().stream()
+            .anyMatch(
+                variable ->
+                    Suggestions.PROXY_URL.equals(scenario.run().env().get(variable.getKey()))
+                        && Suggestions.server(variable.getValue())
+                            .filter(named -> named.host().equals(host))
+                            .isPresent())
+        && reach.targets().entrySet().stream()
+            .anyMatch(
+                target ->
+                    target.getValue().reached() > 0
+                        && !failed.reach.targets().containsKey(target.getKey()));
   }
 
   private static boolean namesAsProxy(Map.Entry<String, String> setting, String host) {

@@ -3,8 +3,10 @@ package dev.proxyproof.internal.diagnose;
 import dev.proxyproof.internal.base.BadInput;
 import dev.proxyproof.internal.explain.JvmProperties;
 import dev.proxyproof.internal.lab.WorkloadTrust;
+import dev.proxyproof.internal.net.Endpoint;
 import dev.proxyproof.internal.net.HostPattern;
 import dev.proxyproof.internal.net.Hosts;
+import dev.proxyproof.internal.net.ServerUrl;
 import dev.proxyproof.internal.scenario.FindingCode;
 import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.verdict.Finding;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,6 +85,7 @@ final class Suggestions {
             .toList();
     if (failed.scenario().proxy().enabled()) {
       suggestions.giveProxy(!direct.isEmpty());
+      suggestions.replaceOtherProxies(failed.verdict().errors());
       LISTS.forEach(name -> suggestions.editList(name, direct, proxied));
       suggestions.giveJvmProperties(direct, proxied);
     }
@@ -120,6 +124,35 @@ final class Suggestions {
       SWITCHES.stream()
           .filter(name -> !"1".equals(run.env().get(name)))
           .forEach(name -> changes.add(Change.set(name, "1", name + "=1")));
+    }
+  }
+
+  /** A variable of the program's own may name the proxy that it dialled in place of the lab's. */
+  private void replaceOtherProxies(List<Finding> errors) {
+    run.env()
+        .forEach(
+            (name, value) -> {
+              if (changes.stream().noneMatch(change -> change.variable().equals(name))
+                  && errors.stream()
+                      .anyMatch(
+                          error -> error.code() == FindingCode.BYPASS && isUrlOf(value, error))) {
+                changes.add(Change.set(name, PROXY_URL, name + " set to the proxy's URL"));
+              }
+            });
+  }
+
+  private static boolean isUrlOf(String value, Finding bypass) {
+    return server(value)
+        .filter(named -> named.host().equals(bypass.host()) && named.port() == bypass.port())
+        .isPresent();
+  }
+
+  /** Empty for a value that is no URL. */
+  static Optional<Endpoint> server(String value) {
+    try {
+      return Optional.of(ServerUrl.parse(value.replaceFirst("^socks\\w*:", "http:")).endpoint());
+    } catch (BadInput noUrl) {
+      return Optional.empty();
     }
   }
 
