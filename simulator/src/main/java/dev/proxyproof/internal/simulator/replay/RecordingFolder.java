@@ -6,6 +6,7 @@ import dev.proxyproof.internal.base.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -55,6 +56,11 @@ final class RecordingFolder implements Closeable {
     try {
       PrivateFiles.remove(opened.pending);
       Files.createDirectory(opened.pending);
+      // Git's core.autocrlf would change the bodies, and so break their hashes.
+      Path attributes = folder.resolve(".gitattributes");
+      if (Files.notExists(attributes, LinkOption.NOFOLLOW_LINKS)) {
+        Files.writeString(attributes, "* -text\n");
+      }
       if (!Files.exists(folder.resolve(RecordingIndex.FILE))) {
         opened.save(RecordingIndex.of(List.of(), "its run never got to its end"));
       }

@@ -45,7 +45,9 @@ public record RecordingIndex(
       throw new BadInput(
           "there is no folder "
               + folder
-              + "; make it with run --record. A relative path starts at the scenario's folder");
+              + "; make it with run --record "
+              + folder
+              + ". A relative path starts at the scenario's folder here, and at the current one after --record");
     }
     RecordingIndex index = read(folder);
     if (!index.complete()) {

@@ -109,7 +109,7 @@ class RecorderTest extends Recordings {
     record(get(URL), 200, "retried");
     assertThat(finish(null).complete()).isTrue();
     Map<Path, String> whole = files();
-    assertThat(whole).hasSize(2).containsValue("retried");
+    assertThat(whole).hasSize(3).containsValue("retried");
 
     openRecorder();
     record(get(URL), 200, "newer");
@@ -139,6 +139,9 @@ class RecorderTest extends Recordings {
 
     Files.writeString(index, "\uFEFF" + text.replace("\n", "\r\n"));
     RecordingIndex.check(dir);
+    assertThat(dir.resolve(".gitattributes")).hasContent("* -text");
+    assertThatThrownBy(() -> RecordingIndex.check(dir.resolve("gone")))
+        .hasMessageContaining("--record " + dir.resolve("gone"));
     Files.writeString(dir.resolve("bodies/" + hash), "BODY");
     assertRefused(hash + " does not have the hash");
     Files.writeString(index, text.replace(hash, "../recording.json"));
