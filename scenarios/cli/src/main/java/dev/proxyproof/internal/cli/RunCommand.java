@@ -1,6 +1,7 @@
 package dev.proxyproof.internal.cli;
 
 import dev.proxyproof.internal.base.BadInput;
+import dev.proxyproof.internal.base.Printable;
 import dev.proxyproof.internal.diagnose.Diagnoser;
 import dev.proxyproof.internal.journal.Entry;
 import dev.proxyproof.internal.journal.Journal;
@@ -13,6 +14,8 @@ import dev.proxyproof.internal.report.Terminal;
 import dev.proxyproof.internal.run.RunRecorder;
 import dev.proxyproof.internal.run.ScenarioRunner;
 import dev.proxyproof.internal.scenario.Definition;
+import dev.proxyproof.internal.scenario.FindingCode;
+import dev.proxyproof.internal.scenario.RunSettings;
 import dev.proxyproof.internal.scenario.ScenarioFile;
 import dev.proxyproof.internal.verdict.Verdict;
 import java.io.File;
@@ -243,6 +246,10 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
         outputs.finish(title(), definition, run.caBundle(), run.verdict());
       }
       terminal.print(run.verdict());
+      if (run.verdict().errors().stream()
+          .anyMatch(error -> error.code() == FindingCode.WORKLOAD_FAILED)) {
+        hintAtFolder(definition.scenario().run(), terminal);
+      }
       if (diagnose
           && run.stop() != Entry.Stop.INTERRUPTED
           && Diagnoser.canHelp(runner, definition, run.verdict())) {
@@ -257,5 +264,22 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
       }
       return run;
     }
+  }
+
+  /** A scenario's other paths start at its own folder, so people expect that of its command. */
+  private void hintAtFolder(RunSettings run, Terminal terminal) {
+    String folder = scenario == null ? null : new File(scenario).getParent();
+    if (folder == null || !command.isEmpty() || run.image() != null || !run.files().isEmpty()) {
+      return;
+    }
+    run.command().stream()
+        .filter(word -> new File(folder, word).isFile() && !new File(word).exists())
+        .findFirst()
+        .ifPresent(
+            word ->
+                terminal.hint(
+                    Printable.of(
+                        "commands start in the current folder, and %s is beside the scenario; run from %s, or write %s"
+                            .formatted(word, folder, new File(folder, word)))));
   }
 }
