@@ -9,6 +9,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads files as people save them: with or without a byte order mark, in UTF-8 or UTF-16. */
@@ -28,7 +29,14 @@ public final class TextFiles {
       reader.transferTo(text);
       return text.toString();
     } catch (IOException e) {
-      throw new BadInput(name + ": this is not UTF-8 text; save it as UTF-8");
+      // Text in another encoding has no control character before the tab.
+      boolean binary =
+          IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] >= 0 && bytes[i] < '\t');
+      throw new BadInput(
+          name
+              + (binary
+                  ? ": this is a binary file; check the path"
+                  : ": this is not UTF-8 text; save it as UTF-8"));
     }
   }
 

@@ -29,6 +29,9 @@ public final class HostPattern {
     if (text.contains("://")) {
       throw invalid(text, "give the host alone, without a scheme or path");
     }
+    if (text.contains(",")) {
+      throw invalid(text, "give one host, or write a list, such as [a.test, b.test]");
+    }
     String host = text;
     int port = 0;
     int colon = text.lastIndexOf(':');

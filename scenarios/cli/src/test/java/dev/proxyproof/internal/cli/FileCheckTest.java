@@ -182,4 +182,19 @@ class FileCheckTest {
   private FileCheck check(byte[] content) throws Exception {
     return FileCheck.of(Files.write(dir.resolve("file"), content), null);
   }
+
+  @Test
+  void aFileThatIsNoConfigGetsNoAdviceOnSyntax() throws Exception {
+    String pem = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+    for (String content : List.of(pem, pem + "# next\n" + pem, "{\"seq\":1}\n{\"seq\":2}\n")) {
+      assertThat(text(content)).contains("give an install config", "FAILED");
+    }
+    assertThat(check(new byte[] {31, -117, 8, 0}).text(false)).contains("a binary file");
+    assertThat(check(new byte[] {'a', -4, 'b'}).text(false)).contains("save it as UTF-8");
+  }
+
+  @Test
+  void hostsWithCommasAreToldToBeAList() throws Exception {
+    assertThat(text("expect: [{host: 'a.test,b.test', route: proxy}]")).contains("write a list");
+  }
 }

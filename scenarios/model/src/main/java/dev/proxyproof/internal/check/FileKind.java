@@ -41,6 +41,10 @@ public enum FileKind {
           "\\s*+(#cloud-(config|boothook)\\b|#include\\b|## template: *jinja|Content-Type: multipart/)");
   private static final Pattern IGNITION_KEY = Pattern.compile("\"ignition\"\\s*+:\\s*+\\{");
   private static final Pattern YAML_KEY = Pattern.compile("(?m)^\\w++:");
+
+  /** PEM, or JSON lines as in a journal. No change of syntax would make either a config. */
+  private static final Pattern FOREIGN = Pattern.compile("(?m)^-----BEGIN |\\A\\{.*\\}\\R\\{");
+
   private static final Pattern KIND_LINE = Pattern.compile("(?m)^kind: *+(\\w++)");
 
   private final String description;
@@ -60,6 +64,9 @@ public enum FileKind {
       return of(Documents.parse(text, place));
     } catch (BadInput e) {
       boolean json = !YAML_KEY.matcher(text).find();
+      if ((json || text.startsWith("-----BEGIN ")) && FOREIGN.matcher(text).find()) {
+        throw OTHER.refusal(place);
+      }
       refuseTemplate(text, json, Problem.of(e, place, "").place());
       // Ignition's own reader has the better errors.
       if (json && IGNITION_KEY.matcher(text).find()) {
