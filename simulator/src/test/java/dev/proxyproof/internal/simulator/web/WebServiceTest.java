@@ -31,7 +31,7 @@ class WebServiceTest {
                     "*.a.test": {/*: wild}
                     www.a.test:
                       /docs/*: {templateText: "${workdir}", status: 203, headers: {Content-Type: text/html}}
-                      /docs/exact: exact
+                      "/docs/exact ": exact
                       /old: {redirect: "https://b.test/new"}
                       /moved: {redirect: /old, status: 308}
                     www.a.test:8443: {/: other port}
