@@ -43,7 +43,7 @@ class LabBuilderTest {
             "proxy: {allow: [a.test, b.test, c.test]}",
             b -> b.allow("a.test", "b.test").allow("c.test")),
         row("proxy: {deny: [a.test, b.test]}", b -> b.deny("a.test").deny("b.test")),
-        row("proxy: {intercept: true}", Lab.Builder::intercept),
+        row("proxy: {intercept: {enabled: true}}", Lab.Builder::intercept),
         row(
             "network: {reachable: [a.test, b.test]}",
             b -> b.reachable("a.test").reachable("b.test")),

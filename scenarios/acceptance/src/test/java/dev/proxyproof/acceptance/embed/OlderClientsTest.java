@@ -88,7 +88,7 @@ class OlderClientsTest {
     Needs.sealed();
     ThrowingCallable older = build.get();
     try (Lab lab = Lab.builder().capture().start()) {
-      catchThrowable(build.get());
+      var unused = catchThrowable(build.get());
       assertThat(lab.attempts()).isNotEmpty();
       assertThat(lab.recording().journal()).doesNotContain("older-client");
 

@@ -32,6 +32,7 @@ class ChosenCasesTest {
             good    PASSED
 
             1 of 2 cases failed: around
+                    --diagnose runs the program again with other settings, and reports a fix that works
             """);
     assertThat(run.inCase("around").errors()).containsExactly("bypass shop.test");
     assertThat(run.inCase("good").errors()).isEmpty();

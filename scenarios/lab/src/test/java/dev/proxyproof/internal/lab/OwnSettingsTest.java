@@ -18,9 +18,15 @@ class OwnSettingsTest {
     assertThat(OwnSettings.of(variables, List.of("java", "-Dhttp.proxyPort=1", "-Dkey=secret")))
         .isEqualTo(
             Map.of(
-                "env.npm_config_https_proxy", "http://p.test:1",
-                "jvm.MAVEN_OPTS.http.nonProxyHosts", "a|10.*",
-                "jvm.MAVEN_OPTS.https.proxyHost", "p.test",
-                "jvm.command.http.proxyPort", "1"));
+                "env.npm_config_https_proxy",
+                "http://p.test:1",
+                "unencoded.npm_config_https_proxy",
+                "at",
+                "jvm.MAVEN_OPTS.http.nonProxyHosts",
+                "a|10.*",
+                "jvm.MAVEN_OPTS.https.proxyHost",
+                "p.test",
+                "jvm.command.http.proxyPort",
+                "1"));
   }
 }

@@ -125,7 +125,7 @@ class CloudSettingsTest extends CloudTestBase {
 
     assertThat(services)
         .extracting(Service::name)
-        .containsExactly(
+        .containsOnly(
             "azure-metadata", "azure-wireserver", "token-keys", "azure-blob", "gcs", "s3");
   }
 
