@@ -64,7 +64,9 @@ class LayoutTest {
           new JarModule("proxy/engine", List.of("core"), internal("engine")),
           new JarModule("simulator", List.of("core"), internal("simulator")),
           new JarModule(
-              "scenarios/model", List.of("simulator"), internal("check openshift scenario schema")),
+              "scenarios/model",
+              List.of("simulator"),
+              internal("check networks openshift scenario schema")),
           new JarModule(
               "scenarios/verdict",
               List.of("model"),

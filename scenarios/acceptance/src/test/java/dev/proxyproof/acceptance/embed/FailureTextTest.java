@@ -202,7 +202,7 @@ class FailureTextTest {
 
         proxy-denied  denied.test:80 was refused by the proxy
                 from      dev.proxyproof.acceptance.embed.Web.read(Web.java)
-                remedy    it is refused by proxy.deny: denied.test; remove that entry, or stop fetching from the host
+                remedy    it is refused by proxy.deny: denied.test; stop fetching from the host, or remove that entry
 
         Nearest miss: proxy GET http://denied.test/ -> 403 denied
           it differs in outcome

@@ -101,7 +101,12 @@ class ReleasedInterfaceTest {
         List.of(dir.toFile().list()));
     release.assertKept(
         "the journal of run " + run.name(),
-        Facts.journal(Files.readString(run.folder().resolve("journal.jsonl"))),
+        // A corrected result: this run's fetch stage was given proxy variables, which an initramfs
+        // lacks.
+        Facts.journal(Files.readString(run.folder().resolve("journal.jsonl"))).stream()
+            .filter(
+                fact -> !(run.name().equals("config") && fact.startsWith("start.settings.env.")))
+            .toList(),
         Facts.journal(Files.readString(dir.resolve("journal.jsonl"))));
     release.assertKept(
         "the verdict of run " + run.name(),
