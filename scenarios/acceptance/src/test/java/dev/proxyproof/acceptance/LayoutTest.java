@@ -74,7 +74,7 @@ class LayoutTest {
           new JarModule(
               "scenarios/lab",
               List.of("verdict", "engine"),
-              internal("lab placement workload serve probe run")),
+              internal("lab placement workload serve probe run diagnose matrix")),
           new JarModule(
               "scenarios/api",
               List.of("lab"),
@@ -142,7 +142,7 @@ class LayoutTest {
   /** An image's lab runs in a container, so that workload drives it through the control API. */
   @Test
   void theLabsPackagesAreLayered() {
-    lowestFirst("lab", "placement", "workload", "serve probe run")
+    lowestFirst("lab", "placement", "workload", "serve probe run", "diagnose", "matrix")
         .ignoreDependency(internal("workload.image"), withNested("serve.control.ControlClient"))
         .check(classes);
   }

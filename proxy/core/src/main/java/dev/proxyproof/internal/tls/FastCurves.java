@@ -13,10 +13,12 @@ public final class FastCurves extends Provider {
   private static final long serialVersionUID = 1;
 
   private FastCurves() {
-    super("proxyproof", "1", "X25519, and signing on P-256");
+    super("proxyproof", "1", "X25519, ECDH on P-384, and signing on P-256");
     add("Signature", "SHA256withECDSA", P256Signer::new);
     add("KeyPairGenerator", "XDH", X25519Exchange.Generator::new);
     add("KeyAgreement", "XDH", X25519Exchange::new);
+    add("KeyPairGenerator", "EC", P384Exchange.Generator::new);
+    add("KeyAgreement", "ECDH", P384Exchange::new);
   }
 
   /** It changes the whole JVM, so it is not for a lab that is embedded in a user's. */

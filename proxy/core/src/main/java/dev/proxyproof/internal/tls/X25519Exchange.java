@@ -17,18 +17,13 @@ import java.security.spec.AlgorithmParameterSpec;
 import java.security.spec.NamedParameterSpec;
 import java.security.spec.XECPrivateKeySpec;
 import java.security.spec.XECPublicKeySpec;
-import javax.crypto.KeyAgreementSpi;
-import javax.crypto.SecretKey;
-import javax.crypto.spec.SecretKeySpec;
 import org.bouncycastle.math.ec.rfc7748.X25519;
 import org.bouncycastle.util.Arrays;
 import org.bouncycastle.util.BigIntegers;
-import org.jspecify.annotations.Nullable;
 
 /** X25519 with the JDK's key classes, which hold as numbers what RFC 7748 has in little-endian. */
-final class X25519Exchange extends KeyAgreementSpi {
+final class X25519Exchange extends KeyExchange {
   private byte[] scalar = {};
-  private final byte[] secret = new byte[X25519.POINT_SIZE];
 
   static final class Generator extends KeyPairGeneratorSpi {
     private static final SecureRandom RANDOM = new SecureRandom();
@@ -78,36 +73,15 @@ final class X25519Exchange extends KeyAgreementSpi {
   }
 
   @Override
-  protected void engineInit(Key key, AlgorithmParameterSpec unused, SecureRandom random)
-      throws InvalidKeyException {
-    engineInit(key, random);
-  }
-
-  @Override
-  protected @Nullable Key engineDoPhase(Key key, boolean last) throws InvalidKeyException {
+  byte[] secretWith(Key key) throws InvalidKeyException {
     if (!(key instanceof XECPublicKey peer) || !isX25519(peer.getParams())) {
       throw new InvalidKeyException("the peer's key is not on X25519");
     }
     byte[] point = Arrays.reverse(BigIntegers.asUnsignedByteArray(X25519.POINT_SIZE, peer.getU()));
+    byte[] secret = new byte[X25519.POINT_SIZE];
     if (!X25519.calculateAgreement(scalar, 0, point, 0, secret, 0)) {
       throw new InvalidKeyException("the peer's point has a small order");
     }
-    return null;
-  }
-
-  @Override
-  protected byte[] engineGenerateSecret() {
-    return secret.clone();
-  }
-
-  @Override
-  protected int engineGenerateSecret(byte[] into, int offset) {
-    System.arraycopy(secret, 0, into, offset, secret.length);
-    return secret.length;
-  }
-
-  @Override
-  protected SecretKey engineGenerateSecret(String algorithm) {
-    return new SecretKeySpec(secret, algorithm);
+    return secret;
   }
 }

@@ -8,6 +8,7 @@ import java.security.Security;
 import java.security.Signature;
 import java.security.spec.ECGenParameterSpec;
 import java.security.spec.NamedParameterSpec;
+import java.util.List;
 import javax.crypto.KeyAgreement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,5 +60,26 @@ class FastCurvesTest {
 
     assertThat(lab.generateSecret()).isEqualTo(jdk.generateSecret());
     assertThat(lab.getProvider().getName()).isEqualTo(provider);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"secp384r1, proxyproof", "secp256r1, SunEC"})
+  void theJdkAgreesOnAnEcdhSecret(String curve, String provider) throws Exception {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+    generator.initialize(new ECGenParameterSpec(curve));
+    KeyPair ours = generator.generateKeyPair();
+    KeyPairGenerator ofJdk = KeyPairGenerator.getInstance("EC", "SunEC");
+    ofJdk.initialize(new ECGenParameterSpec(curve));
+    KeyPair theirs = ofJdk.generateKeyPair();
+    KeyAgreement lab = KeyAgreement.getInstance("ECDH");
+    lab.init(ours.getPrivate());
+    lab.doPhase(theirs.getPublic(), true);
+    KeyAgreement jdk = KeyAgreement.getInstance("ECDH", "SunEC");
+    jdk.init(theirs.getPrivate());
+    jdk.doPhase(ours.getPublic(), true);
+
+    assertThat(lab.generateSecret()).isEqualTo(jdk.generateSecret());
+    assertThat(List.of(generator.getProvider().getName(), lab.getProvider().getName()))
+        .containsOnly(provider);
   }
 }

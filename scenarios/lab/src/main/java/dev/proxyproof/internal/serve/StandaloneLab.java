@@ -90,7 +90,9 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
                 new Journal(),
                 state.authorities(),
                 LazyFolder.keptAt(state.simulators())));
-    checkObjects();
+    if (options.state() != null) {
+      checkObjects();
+    }
     state.names().replay(core.addresses()::addressesOf);
     core.addresses().onNew(this::keepName);
     clientFiles =
