@@ -26,7 +26,9 @@ class CountingTest {
 
   @AfterEach
   void close() {
-    lab.close();
+    if (lab != null) {
+      lab.close();
+    }
   }
 
   @Test

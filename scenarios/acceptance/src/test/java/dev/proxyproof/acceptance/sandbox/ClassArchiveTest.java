@@ -114,6 +114,7 @@ class ClassArchiveTest {
 
   @Test
   void aReadOnlyCheckoutRunsWithoutOne() throws Exception {
+    Needs.sealed();
     Files.setPosixFilePermissions(target, PosixFilePermissions.fromString("r-xr-xr-x"));
 
     assertThat(fake(Machine.notRoot(), "a").run()).isEqualTo(new Command.Result(0, "", ""));

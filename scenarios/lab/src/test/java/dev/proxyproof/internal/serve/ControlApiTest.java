@@ -68,7 +68,9 @@ class ControlApiTest {
 
   @AfterAll
   void stop() {
-    bench.close();
+    if (bench != null) {
+      bench.close();
+    }
   }
 
   @ParameterizedTest

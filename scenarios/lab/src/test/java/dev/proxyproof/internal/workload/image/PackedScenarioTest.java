@@ -10,6 +10,7 @@ import dev.proxyproof.internal.document.Node;
 import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.internal.scenario.Scenario;
 import dev.proxyproof.internal.scenario.ScenarioFile;
+import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +26,9 @@ class PackedScenarioTest {
 
   @Test
   void everyNamedFileTravelsAndNothingElseChanges() throws IOException {
+    Needs.that(
+        "UTF-8".equals(System.getProperty("sun.jnu.encoding")),
+        "file names are not UTF-8; set LANG=C.UTF-8");
     Path home = Files.createDirectories(dir.resolve("home/deep"));
     Files.writeString(dir.resolve("home/data"), "above");
     Files.writeString(home.resolve("data"), "beside");
