@@ -47,6 +47,10 @@ public final class Needs {
     that(
         isSealed(),
         "the test JVM is not in a network namespace of its own; that needs Linux, iproute2, and user namespaces or root");
+    if (System.getProperty("proxyproof.jar") != null) {
+      // Nearly every acceptance test that names a host runs these.
+      Stream.of("curl", "mount", "nft").forEach(Needs::program);
+    }
   }
 
   /** A program from the checkout's {@code .tools/bin}, the system's folders or the PATH. */
