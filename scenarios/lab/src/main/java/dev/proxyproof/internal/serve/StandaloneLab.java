@@ -31,6 +31,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -39,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.crypto.Cipher;
 import org.jspecify.annotations.Nullable;
 
 /** A lab that runs until it is stopped, or until it can no longer record. */
@@ -124,6 +126,7 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
       StandaloneLab lab = new StandaloneLab(title, definition, options, onFailure, closer);
 
       lab.listeners.open(lab);
+      loadCryptoPolicy();
       if (lab.core.scenario().proxy().offers(ProxyProtocol.SOCKS5)) {
         // Its port is known only now.
         lab.clientFiles.write();
@@ -133,6 +136,17 @@ public final class StandaloneLab implements ControlledLab, AutoCloseable {
       try (closer) {
         throw e;
       }
+    }
+  }
+
+  /**
+   * The JDK reads it from files, once. If no descriptor is free then, TLS stays broken for good.
+   */
+  private static void loadCryptoPolicy() {
+    try {
+      Cipher.getMaxAllowedKeyLength("AES");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -50,7 +50,7 @@ final class UnservedPorts implements KernelPoller.Reading {
             + (proxy
                 ? "rule add pref 10 to "
                     + SandboxNetwork.GATEWAY
-                    + " ipproto tcp dport 3128 lookup 100\n"
+                    + " ipproto 6 dport 3128 lookup 100\n"
                 : "");
     workloadSide.ip("-4", "link set eth0 arp on\n" + routes(SandboxNetwork.GATEWAY, ports) + own);
     if (Namespace.kernelHasIpv6()) {
@@ -67,7 +67,7 @@ final class UnservedPorts implements KernelPoller.Reading {
     commands.append("route add default via " + hop + " dev eth0 onlink table 100\n");
     commands.append("route del default\nroute add default dev eth0\n");
     ports.forEach(
-        port -> commands.append("rule add pref 10 ipproto tcp dport " + port + " lookup 100\n"));
+        port -> commands.append("rule add pref 10 ipproto 6 dport " + port + " lookup 100\n"));
     return commands.toString();
   }
 
