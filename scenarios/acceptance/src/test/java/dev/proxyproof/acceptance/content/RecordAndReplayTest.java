@@ -199,7 +199,9 @@ class RecordAndReplayTest {
     record();
     Files.writeString(
         dir.resolve("replay.yaml"),
-        "{replay: recording, run: {command: [sh, bootstrap.sh], timeout: 4m}}");
+        // npm would wait over a minute in each network whose CA it refuses.
+        "{replay: recording, run: {command: [sh, bootstrap.sh], timeout: 4m, env: %s}}"
+            .formatted(logins().replace("{", "{NPM_CONFIG_FETCH_RETRIES: '0', ")));
 
     Command.Result matrix =
         BootstrapExample.proxyproof(dir, "matrix", "replay.yaml", "--out", "out").run();
