@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.proxyproof.testing.Command;
+import dev.proxyproof.testing.ManualPage;
 import dev.proxyproof.testing.Needs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -133,6 +134,11 @@ class CiExamplesTest {
             "echo '. client/proxyproof.env; curl -fsS https://downloads.example.com/release.txt' > deploy-to-the-bench.sh");
         Command.Result fetching = job.run();
         assertThat(fetching.exit()).as(fetching.out() + fetching.err()).isZero();
+
+        job(bench, Command.shellFunction() + ManualPage.named("guide/ci").block("sh job"))
+            .env("LAB_URL", Served.API)
+            .env("PROXYPROOF_TOKEN", Served.TOKEN)
+            .output();
 
         bench.sh("echo true > deploy-to-the-bench.sh");
         Command.Result idle = job.run();
