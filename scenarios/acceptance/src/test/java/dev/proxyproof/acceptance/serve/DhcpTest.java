@@ -71,9 +71,10 @@ class DhcpTest {
         .toFile()
         .setExecutable(true);
     gateway = host();
+    // Without an address of its own, a bridge may change it when a port is added.
     gateway.sh(
         """
-        ip link add lan type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
+        ip link add lan address 02:00:00:00:01:00 type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
         ip link add office type veth peer name eth0; ip addr add 10.8.0.1/24 dev office; ip link set office up
         """);
   }

@@ -55,7 +55,7 @@ class GuestOnTapTest {
     try (Host gateway = new Host(folder)) {
       gateway.sh(
           """
-          ip link add lan type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
+          ip link add lan address 02:00:00:00:01:00 type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
           ip tuntap add tap0 mode tap; ip link set tap0 master lan up
           """);
       Command serve =

@@ -39,7 +39,7 @@ class PodSidecarTest {
     pod = new Host(folder);
     node.sh(
         """
-        ip link add lan type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
+        ip link add lan address 02:00:00:00:01:00 type bridge; ip addr add 10.7.0.1/24 dev lan; ip link set lan up
         for address in 10.96.0.10 10.96.0.80 10.200.0.5 169.254.169.254; do ip addr add $address dev lo; done
         mkdir -p www/latest/meta-data; echo in-stock > www/index.html; echo of-the-node > www/latest/meta-data/instance-id
         """);
