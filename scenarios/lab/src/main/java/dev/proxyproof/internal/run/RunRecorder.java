@@ -24,6 +24,9 @@ public final class RunRecorder implements AutoCloseable {
   private int runsLeft;
   private @Nullable String cutShort;
 
+  /** Those of the run in progress, unless its lab is in a container. */
+  private @Nullable RecordingGaps gaps;
+
   /** Takes the folder, for this many runs. */
   public RunRecorder(Path folder, int runs) {
     recorder = new Recorder(folder);
@@ -54,8 +57,8 @@ public final class RunRecorder implements AutoCloseable {
     return definition.with(Node.of(Map.of("proxy", Map.of("intercept", everyHost)), FLAG));
   }
 
-  RecordingGaps tap(LabCore lab) {
-    return RecordingGaps.tap(lab, recorder);
+  void tap(LabCore lab) {
+    gaps = RecordingGaps.tap(lab, recorder);
   }
 
   /** A lab in a container makes a recording of its own. */
@@ -64,6 +67,10 @@ public final class RunRecorder implements AutoCloseable {
   }
 
   void ended(RunSettings run, Workload.Result result) {
+    if (gaps != null) {
+      gaps.report();
+      gaps = null;
+    }
     runsLeft--;
     cutShort = cutShort != null ? cutShort : whyCutShort(run, result);
   }

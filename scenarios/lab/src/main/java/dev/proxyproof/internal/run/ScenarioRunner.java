@@ -133,11 +133,12 @@ public final class ScenarioRunner implements AutoCloseable {
     try (LabCore lab = new LabCore(definition, journal);
         VmWorkload vm = new VmWorkload(lab, console, log);
         Placement placement = vm.attach()) {
-      RecordingGaps gaps = recorder == null ? null : recorder.tap(lab);
+      if (recorder != null) {
+        recorder.tap(lab);
+      }
       Workload.Result result =
           Session.begin(lab, placement, journal, vm.settings()).run(vm, watcher);
       if (recorder != null) {
-        Objects.requireNonNull(gaps).report();
         recorder.ended(definition.scenario().run(), result);
       }
       Finished finished = watcher.finished(result, lab.caBundle());
@@ -175,13 +176,14 @@ public final class ScenarioRunner implements AutoCloseable {
       }
     }
     try (LabCore lab = new LabCore(definition, journal)) {
-      RecordingGaps gaps = recording == null ? null : recording.tap(lab);
+      if (recording != null) {
+        recording.tap(lab);
+      }
       Workload.Result result =
           isCommand(scenario.run())
               ? runCommand(lab, Objects.requireNonNull(sandbox), watcher, output)
               : runIgnition(lab, watcher);
       if (recording != null) {
-        Objects.requireNonNull(gaps).report();
         recording.ended(scenario.run(), result);
       }
       if (result.leftChildren() && unattended == null) {
