@@ -2,10 +2,10 @@ package dev.proxyproof.internal.tls;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.proxyproof.internal.base.Digests;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
-import java.security.MessageDigest;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
@@ -90,8 +90,8 @@ final class X509 {
   }
 
   /** RFC 7093's first method: the leftmost 160 bits of SHA-256. */
-  static byte[] keyId(SubjectPublicKeyInfo key) throws GeneralSecurityException {
-    byte[] hash = MessageDigest.getInstance("SHA-256").digest(key.getPublicKeyData().getBytes());
+  static byte[] keyId(SubjectPublicKeyInfo key) {
+    byte[] hash = Digests.hash(Digests.SHA_256, key.getPublicKeyData().getBytes());
     return Arrays.copyOf(hash, 20);
   }
 }

@@ -7,7 +7,6 @@ import java.security.KeyPairGenerator;
 import java.security.Security;
 import java.security.Signature;
 import java.security.spec.ECGenParameterSpec;
-import java.security.spec.NamedParameterSpec;
 import java.util.List;
 import javax.crypto.KeyAgreement;
 import org.junit.jupiter.api.AfterAll;
@@ -45,36 +44,24 @@ class FastCurvesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"X25519, proxyproof", "X448, SunEC"})
-  void theJdkAgreesOnTheSecret(String curve, String provider) throws Exception {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance("XDH");
-    generator.initialize(new NamedParameterSpec(curve));
-    KeyPair ours = generator.generateKeyPair();
-    KeyPair theirs = KeyPairGenerator.getInstance(curve, "SunEC").generateKeyPair();
-    KeyAgreement lab = KeyAgreement.getInstance("XDH");
-    lab.init(ours.getPrivate());
-    lab.doPhase(theirs.getPublic(), true);
-    KeyAgreement jdk = KeyAgreement.getInstance("XDH", "SunEC");
-    jdk.init(theirs.getPrivate());
-    jdk.doPhase(ours.getPublic(), true);
-
-    assertThat(lab.generateSecret()).isEqualTo(jdk.generateSecret());
-    assertThat(lab.getProvider().getName()).isEqualTo(provider);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"secp384r1, proxyproof", "secp256r1, SunEC"})
-  void theJdkAgreesOnAnEcdhSecret(String curve, String provider) throws Exception {
-    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+  @CsvSource({
+    "XDH, XDH, X25519, proxyproof",
+    "XDH, XDH, X448, SunEC",
+    "EC, ECDH, secp384r1, proxyproof",
+    "EC, ECDH, secp256r1, SunEC"
+  })
+  void theJdkAgreesOnTheSecret(String keys, String agreement, String curve, String provider)
+      throws Exception {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance(keys);
     generator.initialize(new ECGenParameterSpec(curve));
     KeyPair ours = generator.generateKeyPair();
-    KeyPairGenerator ofJdk = KeyPairGenerator.getInstance("EC", "SunEC");
+    KeyPairGenerator ofJdk = KeyPairGenerator.getInstance(keys, "SunEC");
     ofJdk.initialize(new ECGenParameterSpec(curve));
     KeyPair theirs = ofJdk.generateKeyPair();
-    KeyAgreement lab = KeyAgreement.getInstance("ECDH");
+    KeyAgreement lab = KeyAgreement.getInstance(agreement);
     lab.init(ours.getPrivate());
     lab.doPhase(theirs.getPublic(), true);
-    KeyAgreement jdk = KeyAgreement.getInstance("ECDH", "SunEC");
+    KeyAgreement jdk = KeyAgreement.getInstance(agreement, "SunEC");
     jdk.init(theirs.getPrivate());
     jdk.doPhase(ours.getPublic(), true);
 
