@@ -99,6 +99,12 @@ public record Fetch(
     return attempt.status() / 100 == 3 && attempt.status() != NOT_MODIFIED;
   }
 
+  /** Whether it asks for the icon that a browser looks for by itself. */
+  public boolean isBrowserIcon() {
+    return "/favicon.ico".equals(attempt.path())
+        && String.valueOf(attempt.userAgent()).startsWith("Mozilla/");
+  }
+
   /** How it ended, if that was before it was whole. */
   public Entry.@Nullable Ending cut() {
     return isCut() ? ended : null;

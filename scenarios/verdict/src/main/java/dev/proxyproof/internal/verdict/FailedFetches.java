@@ -32,8 +32,7 @@ final class FailedFetches {
           Pattern.compile("^git/"), Pattern.compile("/objects/"),
           Pattern.compile("^npm/"), Pattern.compile("/npm$|/-/npm/v1/"),
           Pattern.compile("^(Apache-Maven|Gradle)/"),
-              Pattern.compile("\\.(sha\\d+|md5|module)$|maven-metadata\\.xml$"),
-          Pattern.compile("^Mozilla/"), Pattern.compile("^/favicon\\.ico$"));
+              Pattern.compile("\\.(sha\\d+|md5|module)$|maven-metadata\\.xml$"));
 
   /** What a retry has in common with the fetch that it repeats. */
   private record Call(
@@ -181,6 +180,7 @@ final class FailedFetches {
     return it.status() == 404
         && it.isAnswered()
         && ("HEAD".equals(it.method())
+            || fetch.isBrowserIcon()
             || OPTIONAL_PATHS.entrySet().stream()
                 .anyMatch(
                     each ->

@@ -233,12 +233,15 @@ public final class Reach implements Consumer<Entry> {
             || attempt.outcome() == Outcome.TLS_FAILED;
     ClientProcess process = attempt.process();
     if (reachedOrigin(fetch)) {
-      target.reached++;
-      target.whole += fetch.isCut() ? 0 : 1;
       target.reachedByProxy |= attempt.route() == Route.PROXY;
-      keep(target.paths, fetch.what());
-      keep(target.servedPaths, attempt.status() < 400 ? fetch.what() : null);
       keep(target.senders, process == null ? null : process.chain());
+      // A browser may exit before it asks for the icon, so two runs differ by chance.
+      if (!fetch.isBrowserIcon()) {
+        target.reached++;
+        target.whole += fetch.isCut() ? 0 : 1;
+        keep(target.paths, fetch.what());
+        keep(target.servedPaths, attempt.status() < 400 ? fetch.what() : null);
+      }
     } else if (attempt.outcome() != Outcome.AUTH_REQUIRED) {
       target.stopped = fetch;
       target.stoppedOnItsRoute |= ruling.violation() != FindingCode.BYPASS;

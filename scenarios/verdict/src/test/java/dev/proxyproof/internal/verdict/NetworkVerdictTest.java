@@ -21,6 +21,7 @@ import dev.proxyproof.internal.scenario.Definition;
 import dev.proxyproof.journal.Outcome;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,23 @@ class NetworkVerdictTest {
         .map(Finding::message)
         .containsExactly("GET https://a.test/2 reached its origin in plain, and not here");
     assertThat(errors("ntlm", fetching("/1", "/3"), fetching("/1", "/2"))).isEmpty();
+  }
+
+  @Test
+  void aBrowsersIconIsNotMissedAndStandsInForNoOtherFetch() {
+    Function<String, NetworkVerdict.Run> withIcon =
+        agent ->
+            run(
+                started()
+                    .proxied(A + "/1")
+                    .add(get(PROXY, A + "/favicon.ico", 200).userAgent(agent)));
+    NetworkVerdict.Run browser = withIcon.apply("Mozilla/5.0");
+
+    assertThat(errors("pac-only", fetching("/1"), browser)).isEmpty();
+    assertThat(names(errors("pac-only", browser, fetching("/1", "/2"))))
+        .containsExactly("not-completed a.test");
+    assertThat(names(errors("pac-only", fetching("/1"), withIcon.apply("curl/8.9.0"))))
+        .containsExactly("not-completed a.test");
   }
 
   @Test
