@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code --out} holds and {@code verify} makes of it never passes a run that did not. */
@@ -87,6 +88,35 @@ class SavedRunsTest {
     expect(2, "run s.yaml --out out", "expct");
     assertThat(dir.resolve("out").toFile().list()).containsExactly("good");
     assertThat(dir.resolve("out/good").toFile().list()).containsExactly("notes.txt");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "run s.yaml --strct --out out, --strict",
+    "run s.yaml --timeout soon --out=out, --timeout",
+    "run s.yaml --out out --, no command follows",
+    "matrix s.yaml --jobs many --out out, --jobs",
+    "serve s.yaml --gatway --out out, --gateway",
+    "verify s.yaml --jurnal out --out out, --journal",
+    "verify s.yaml --journal out --strct --out out, did you mean '--strict'",
+    "verify s.yaml --out out, give either"
+  })
+  void noOldPassOutlivesAMistakeInTheOptions(String line, String words) throws Exception {
+    expect(0, "run s.yaml --case good --out out", "PASSED");
+    expect(2, line, words);
+    assertThat(dir.resolve("out").toFile().list())
+        .containsExactlyInAnyOrder("journal.jsonl", "ca.pem");
+  }
+
+  @Test
+  void aMistypedVerifyFailsItsFolderUntilItIsCorrected() throws Exception {
+    expect(0, "run s.yaml --case good --out ran", "PASSED");
+    expect(0, "verify s.yaml --journal ran --out out", "PASSED");
+    expect(2, "verify s.yaml --journal ran --strct --out out", "--strict");
+    assertThat(dir.resolve("out/junit.xml")).content().contains("<failure", "did not run");
+    assertThat(dir.resolve("out/journal.jsonl"))
+        .hasSameTextualContentAs(dir.resolve("ran/journal.jsonl"));
+    expect(0, "verify s.yaml --journal ran --out out", "PASSED");
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.engine.Preload;
 import dev.proxyproof.internal.tls.FastCurves;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Picks the subcommand, and turns each failure into a short message and an exit status. */
@@ -28,7 +30,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-
     System.exit(run(List.of(arguments)));
   }
 
@@ -85,24 +86,59 @@ public final class Main {
       FastCurves.install();
     }
     Object command = subcommand.create();
-    List<String> options = arguments;
-    int dashes = arguments.indexOf("--");
+    try {
+      if (!parse(subcommand, command, arguments)) {
+        return Exit.PASSED;
+      }
+    } catch (BadInput | ParameterException e) {
+      if (command instanceof WritesVerdicts writer) {
+        writer.withdrawVerdicts();
+      }
+      throw e;
+    }
+    return (Integer) ((Callable<?>) command).call();
+  }
+
+  /** Gives the command its arguments. False when they asked for help, which is then printed. */
+  private static boolean parse(Subcommand subcommand, Object command, List<String> arguments)
+      throws Exception {
+    int dashes = command instanceof TakesCommand ? arguments.indexOf("--") : -1;
+    List<String> options = dashes < 0 ? arguments : arguments.subList(0, dashes);
+    // 'run -- COMMAND' has nothing to parse, and picocli would take a tenth of its time.
+    if (subcommand != Subcommand.RUN || !options.isEmpty()) {
+      CommandLine parser = parser(subcommand, command);
+      // An --out that follows the mistake must be read too.
+      parser.getCommandSpec().parser().collectErrors(true);
+      ParseResult result = parser.parseArgs(options.toArray(String[]::new));
+      if (!result.errors().isEmpty()) {
+        throw result.errors().get(0);
+      }
+      if (result.isUsageHelpRequested()) {
+        parser.usage(System.out);
+        return false;
+      }
+      refuseOptionsInLists(parser, result);
+    }
     if (dashes >= 0 && command instanceof TakesCommand taker) {
       if (dashes == arguments.size() - 1) {
         throw new BadInput("no command follows '--'; write it like: -- curl https://example.com/");
       }
       taker.command(RawArguments.restore(arguments.subList(dashes + 1, arguments.size())));
-      options = arguments.subList(0, dashes);
     }
-    // 'run -- COMMAND' has nothing to parse, and picocli would take a tenth of its time.
-    if (subcommand != Subcommand.RUN || !options.isEmpty()) {
-      CommandLine parser = parser(subcommand, command);
-      if (parser.parseArgs(options.toArray(String[]::new)).isUsageHelpRequested()) {
-        parser.usage(System.out);
-        return Exit.PASSED;
-      }
+    return true;
+  }
+
+  /** An option that takes a list, like {@code --journal}, also takes a mistyped option after it. */
+  private static void refuseOptionsInLists(CommandLine parser, ParseResult result) {
+    List<String> mistyped =
+        result.matchedOptions().stream()
+            .filter(option -> option.arity().max() > 1)
+            .flatMap(option -> option.originalStringValues().stream())
+            .filter(word -> word.startsWith("--") && !new File(word).exists())
+            .toList();
+    if (!mistyped.isEmpty()) {
+      throw new UnmatchedArgumentException(parser, mistyped);
     }
-    return (Integer) ((Callable<?>) command).call();
   }
 
   static CommandLine parser(Subcommand subcommand, Object command) {

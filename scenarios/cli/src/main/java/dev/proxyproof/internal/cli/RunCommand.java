@@ -56,7 +56,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Exit status: 0 passed, 1 failed, 2 bad usage or a bad scenario, 3 the lab cannot run here."
     })
-final class RunCommand implements Callable<Integer>, TakesCommand {
+final class RunCommand implements Callable<Integer>, TakesCommand, WritesVerdicts {
   @Parameters(
       arity = "0..1",
       paramLabel = "SCENARIO",
@@ -106,8 +106,14 @@ final class RunCommand implements Callable<Integer>, TakesCommand {
   }
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public void withdrawVerdicts() {
+    if (out != null) {
+      OutFolder.withdrawVerdicts(out);
+    }
+  }
 
+  @Override
+  public Integer call() throws IOException, InterruptedException {
     return Interruption.guard(
         interrupted -> {
           try (OutFolder folder = out == null ? null : OutFolder.lock(out);

@@ -21,7 +21,7 @@ public final class CaseReports implements AutoCloseable {
     this.title = title;
     this.description = description;
     for (Definition each : cases) {
-      runs.put(folderOf(each), new Outputs(folderOf(each)).writeNotRun(title, each));
+      runs.put(folderOf(each), new Outputs(folderOf(each)).writeNotRun(title, each, Map.of()));
     }
     writePage();
   }

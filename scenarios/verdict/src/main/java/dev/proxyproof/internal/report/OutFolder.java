@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -53,16 +54,23 @@ public final class OutFolder implements AutoCloseable {
     }
   }
 
-  /**
-   * For a lab that did not start: removes earlier verdicts, unless another command has the folder.
-   */
+  /** For a command that did not start: removes earlier verdicts, and leaves the journals. */
   public static void withdrawVerdicts(Path path) {
+    ifFree(
+        path,
+        folder -> {
+          folder.holdCases(List.of()).forEach(Outputs::removeReports);
+          Outputs.removeReports(path);
+        });
+  }
+
+  /** Does nothing if there is no such folder, or another command has it. */
+  static void ifFree(Path path, Consumer<OutFolder> action) {
     if (Files.isDirectory(path)) {
       try (OutFolder folder = lock(path)) {
-        folder.holdCases(List.of()).forEach(Outputs::removeReports);
-        Outputs.removeReports(path);
+        action.accept(folder);
       } catch (InUse e) {
-        // They are that command's to replace.
+        // Its files are that command's to replace.
       }
     }
   }

@@ -128,14 +128,14 @@ public final class Outputs implements AutoCloseable {
    * Writes failing reports for a case that has yet to run. They stand until it has its own, so a
    * run that is cut short in any way does not look like a pass.
    */
-  HtmlReport.Run writeNotRun(String title, Definition definition) {
+  HtmlReport.Run writeNotRun(String title, Definition definition, Map<String, ?> moreJson) {
     // Without the case's own keys, as 'reproduces' could make this failure a success.
     Evaluator evaluator = new Evaluator(Definition.empty().scenario());
     evaluator.damaged(
         "this case did not run, or did not reach its verdict",
         "see in proxyproof's output what ended the run, and run it again");
     Verdict verdict = evaluator.verdict();
-    writeReports(title, definition, verdict, sink -> {}, Map.of());
+    writeReports(title, definition, verdict, sink -> {}, moreJson);
     return new HtmlReport.Run(definition, verdict, sink -> {});
   }
 

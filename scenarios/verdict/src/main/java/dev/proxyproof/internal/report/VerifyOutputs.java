@@ -34,13 +34,13 @@ public final class VerifyOutputs {
   private final Outputs outputs;
 
   /** Clears the folder for a verdict on these journals, or on a running lab when there is none. */
-  public VerifyOutputs(OutFolder out, List<Path> journals) throws IOException {
+  public VerifyOutputs(OutFolder out, List<Path> journals) {
     folder = out.path();
     journal = folder.resolve(Outputs.JOURNAL);
     long own =
         journals.stream().filter(each -> isSame(each, journal) || isSame(each, folder)).count();
     inPlace = own > 0 && own == journals.size() && Files.exists(journal);
-    if (!inPlace && Files.exists(journal) && (own > 0 || !holdsCopy())) {
+    if (!inPlace && Files.exists(journal) && (own > 0 || !holdsCopy(folder))) {
       throw new BadInput(
           "--out "
               + folder
@@ -54,11 +54,29 @@ public final class VerifyOutputs {
     }
   }
 
-  private boolean holdsCopy() throws IOException {
+  /** For a {@code verify} that did not start: leaves the journal, and no earlier verdict on it. */
+  public static void withdrawVerdict(Path folder) {
+    OutFolder.ifFree(
+        folder,
+        held -> {
+          if (holdsCopy(folder)) {
+            // Only a verdict can tell the next verify that it may replace this journal.
+            new Outputs(folder).writeNotRun("verify", Definition.empty(), Map.of(COPIED, true));
+          } else {
+            Outputs.removeReports(folder);
+          }
+        });
+  }
+
+  private static boolean holdsCopy(Path folder) {
     Path verdict = folder.resolve(Outputs.VERDICT);
-    return Files.exists(verdict)
-        && Files.readString(verdict, ISO_8859_1)
-            .matches("(?s).*\"" + COPIED + "\" ?: true\\s*}\\s*");
+    try {
+      return Files.exists(verdict)
+          && Files.readString(verdict, ISO_8859_1)
+              .matches("(?s).*\"" + COPIED + "\" ?: true\\s*}\\s*");
+    } catch (IOException e) {
+      throw Outputs.unusable(folder, e);
+    }
   }
 
   private static boolean isSame(Path one, Path other) {
