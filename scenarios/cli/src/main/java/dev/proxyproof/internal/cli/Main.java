@@ -8,6 +8,8 @@ import dev.proxyproof.internal.base.Secrets;
 import dev.proxyproof.internal.base.SourceLocation;
 import dev.proxyproof.internal.base.Spelling;
 import dev.proxyproof.internal.engine.Preload;
+import dev.proxyproof.internal.report.OutFolder;
+import dev.proxyproof.internal.report.VerifyOutputs;
 import dev.proxyproof.internal.tls.FastCurves;
 import java.io.File;
 import java.io.IOException;
@@ -86,46 +88,52 @@ public final class Main {
       FastCurves.install();
     }
     Object command = subcommand.create();
+    int dashes = command instanceof TakesCommand ? arguments.indexOf("--") : -1;
+    List<String> options = dashes < 0 ? arguments : arguments.subList(0, dashes);
+    Path out = null;
     try {
-      if (!parse(subcommand, command, arguments)) {
-        return Exit.PASSED;
+      // 'run -- COMMAND' has nothing to parse, and picocli would take a tenth of its time.
+      if (subcommand != Subcommand.RUN || !options.isEmpty()) {
+        CommandLine parser = parser(subcommand, command);
+        // An --out that follows the mistake must be read too.
+        parser.getCommandSpec().parser().collectErrors(true);
+        ParseResult result = parser.parseArgs(options.toArray(String[]::new));
+        out = result.matchedOptionValue("--out", null);
+        if (!result.errors().isEmpty()) {
+          throw result.errors().get(0);
+        }
+        if (result.isUsageHelpRequested()) {
+          parser.usage(System.out);
+          return Exit.PASSED;
+        }
+        refuseOptionsInLists(parser, result);
+      }
+      if (dashes >= 0 && command instanceof TakesCommand taker) {
+        taker.command(workload(arguments.subList(dashes + 1, arguments.size())));
       }
     } catch (BadInput | ParameterException e) {
-      if (command instanceof WritesVerdicts writer) {
-        writer.withdrawVerdicts();
+      if (out != null) {
+        withdrawVerdicts(subcommand, out);
       }
       throw e;
     }
     return (Integer) ((Callable<?>) command).call();
   }
 
-  /** Gives the command its arguments. False when they asked for help, which is then printed. */
-  private static boolean parse(Subcommand subcommand, Object command, List<String> arguments)
-      throws Exception {
-    int dashes = command instanceof TakesCommand ? arguments.indexOf("--") : -1;
-    List<String> options = dashes < 0 ? arguments : arguments.subList(0, dashes);
-    // 'run -- COMMAND' has nothing to parse, and picocli would take a tenth of its time.
-    if (subcommand != Subcommand.RUN || !options.isEmpty()) {
-      CommandLine parser = parser(subcommand, command);
-      // An --out that follows the mistake must be read too.
-      parser.getCommandSpec().parser().collectErrors(true);
-      ParseResult result = parser.parseArgs(options.toArray(String[]::new));
-      if (!result.errors().isEmpty()) {
-        throw result.errors().get(0);
-      }
-      if (result.isUsageHelpRequested()) {
-        parser.usage(System.out);
-        return false;
-      }
-      refuseOptionsInLists(parser, result);
+  private static List<String> workload(List<String> words) {
+    if (words.isEmpty()) {
+      throw new BadInput("no command follows '--'; write it like: -- curl https://example.com/");
     }
-    if (dashes >= 0 && command instanceof TakesCommand taker) {
-      if (dashes == arguments.size() - 1) {
-        throw new BadInput("no command follows '--'; write it like: -- curl https://example.com/");
-      }
-      taker.command(RawArguments.restore(arguments.subList(dashes + 1, arguments.size())));
+    return RawArguments.restore(words);
+  }
+
+  /** So that no earlier run's pass outlives a mistake in the options. */
+  private static void withdrawVerdicts(Subcommand subcommand, Path out) {
+    switch (subcommand) {
+      case RUN, MATRIX, SERVE -> OutFolder.withdrawVerdicts(out);
+      case VERIFY -> VerifyOutputs.withdrawVerdict(out);
+      default -> {}
     }
-    return true;
   }
 
   /** An option that takes a list, like {@code --journal}, also takes a mistyped option after it. */

@@ -48,7 +48,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Exit status: 0 passed, 1 a chosen network failed, 2 bad usage, 3 the lab cannot run here."
     })
-final class MatrixCommand implements Callable<Integer>, TakesCommand, WritesVerdicts {
+final class MatrixCommand implements Callable<Integer>, TakesCommand {
   private static final int MAX_JOBS = 64;
   private static final int MAX_FINDINGS = 10;
 
@@ -113,13 +113,6 @@ final class MatrixCommand implements Callable<Integer>, TakesCommand, WritesVerd
   @Override
   public void command(List<String> words) {
     command = words;
-  }
-
-  @Override
-  public void withdrawVerdicts() {
-    if (out != null) {
-      OutFolder.withdrawVerdicts(out);
-    }
   }
 
   @Override

@@ -56,7 +56,7 @@ import picocli.CommandLine.Parameters;
       "",
       "Exit status: 0 passed, 1 failed, 2 bad usage or a bad scenario, 3 the lab cannot run here."
     })
-final class RunCommand implements Callable<Integer>, TakesCommand, WritesVerdicts {
+final class RunCommand implements Callable<Integer>, TakesCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "SCENARIO",
@@ -103,13 +103,6 @@ final class RunCommand implements Callable<Integer>, TakesCommand, WritesVerdict
   @Override
   public void command(List<String> words) {
     command = words;
-  }
-
-  @Override
-  public void withdrawVerdicts() {
-    if (out != null) {
-      OutFolder.withdrawVerdicts(out);
-    }
   }
 
   @Override

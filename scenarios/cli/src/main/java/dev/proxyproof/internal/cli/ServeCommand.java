@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
       "  proxyproof serve --proxy-port 8080 --out out",
       "  sudo proxyproof serve scenario.yaml --gateway --interface virbr1 --state /var/lib/proxyproof"
     })
-final class ServeCommand implements Callable<Integer>, WritesVerdicts {
+final class ServeCommand implements Callable<Integer> {
   @Parameters(arity = "0..1", paramLabel = "SCENARIO", description = "A file or a catalog name.")
   private @Nullable String scenario;
 
@@ -110,13 +110,6 @@ final class ServeCommand implements Callable<Integer>, WritesVerdicts {
   private @Nullable Path record;
 
   @Override
-  public void withdrawVerdicts() {
-    if (out != null) {
-      OutFolder.withdrawVerdicts(out);
-    }
-  }
-
-  @Override
   public Integer call() throws InterruptedException {
     // Otherwise each small answer of the control API waits for a delayed ACK.
     System.setProperty("sun.net.httpserver.nodelay", "true");
@@ -135,7 +128,9 @@ final class ServeCommand implements Callable<Integer>, WritesVerdicts {
       ServeOptions options = options();
       lab = StandaloneLab.start(title, definition(), options, stop::countDown);
     } catch (RuntimeException e) {
-      withdrawVerdicts();
+      if (out != null) {
+        OutFolder.withdrawVerdicts(out);
+      }
       if (Interruption.explains(e, signal)) {
         return Interruption.report();
       }

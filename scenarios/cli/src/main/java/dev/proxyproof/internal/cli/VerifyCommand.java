@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
       "  proxyproof verify scenario.yaml --journal east/journal.jsonl west/journal.jsonl",
       "  proxyproof verify scenario.yaml --lab http://127.0.0.1:3129 --since job-7 --client 10.0.0.5"
     })
-final class VerifyCommand implements Callable<Integer>, WritesVerdicts {
+final class VerifyCommand implements Callable<Integer> {
   @Parameters(paramLabel = "SCENARIO", description = "A scenario file or a catalog name.")
   private String scenario = "";
 
@@ -91,16 +91,11 @@ final class VerifyCommand implements Callable<Integer>, WritesVerdicts {
   @Mixin private StrictOption strict = new StrictOption();
 
   @Override
-  public void withdrawVerdicts() {
-    if (out != null) {
-      VerifyOutputs.withdrawVerdict(out);
-    }
-  }
-
-  @Override
   public Integer call() throws IOException {
     if (journals.isEmpty() == labs.isEmpty()) {
-      withdrawVerdicts();
+      if (out != null) {
+        VerifyOutputs.withdrawVerdict(out);
+      }
       throw new BadInput("give either --journal FILE or --lab URL; see 'proxyproof verify --help'");
     }
     // Read first, as --out may be the folder of the journal.
